@@ -1,0 +1,68 @@
+import { isRecord, parseJson, type Request } from "./message.ts";
+
+const hidden = "***";
+const secretName =
+  /pass(word|wd|phrase|code)|(^|admin|[_-])pass$|secret|token|user_?data|(private|api|access|sync|url)[_-]?key|authorization|cookie|^(psk|payload|blob|contents)$/i;
+const signingParameter = /sig|token|secret|pass|credential|auth|^key$|(api|access)[_-]?key/i;
+const deepest = 32;
+/** Hiding every occurrence of anything shorter would garble a message and give the secret away. */
+const shortestSecret = 4;
+const longestLoggedBody = 16_384;
+
+/** A URL without credentials, and without its query if that may be signed. */
+export function showUrl(url: URL, hideQuery = false): string {
+  const signed = hideQuery || [...url.searchParams.keys()].some((name) => signingParameter.test(name));
+  const query = url.search && signed ? `?${hidden}` : url.search;
+  return `${url.protocol}//${url.host}${url.pathname}${query}`;
+}
+
+/** Hides private keys, the credentials and queries of URLs, and the given secrets. */
+export function redactText(text: string, secrets: readonly string[] = []): string {
+  let result = text;
+  for (const secret of secrets.toSorted((a, b) => b.length - a.length)) {
+    if (secret.length < shortestSecret) continue;
+    result = result.replaceAll(secret, hidden).replaceAll(JSON.stringify(secret).slice(1, -1), hidden);
+  }
+  return result
+    .replace(/-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g, hidden)
+    .replace(/:\/\/[^\s"<>]+/g, (url) => url.replace(/^:\/\/[^/?]*@/, `://${hidden}@`).replace(/\?.*/, `?${hidden}`));
+}
+
+/** Copies a JSON value, passing each string through `change` along with whether its place marks it a secret. */
+function mapStrings(
+  value: unknown,
+  change: (text: string, isSecret: boolean) => string,
+  path: readonly string[] = [],
+): unknown {
+  if (path.length > deepest) return hidden;
+  const [name = "", parent] = path;
+  if (typeof value === "string") return change(value, secretName.test(name) || (name === "id" && parent === "token"));
+  if (typeof value === "number" && secretName.test(name)) return change(String(value), true);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, [name, ...path]));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => {
+      // A JSON patch names its field in `path`.
+      const field = key === "value" && typeof value.path === "string" ? value.path.slice(1) : key;
+      return [key, mapStrings(item, change, [field, ...path])];
+    }),
+  );
+}
+
+/** The secrets that a request carries, which a server may quote in its reply. */
+export function secretsOf(request: Pick<Request, "headers" | "json">): string[] {
+  const secrets: string[] = [];
+  mapStrings([request.headers, request.json], (text, isSecret) => {
+    if (isSecret) secrets.push(text);
+    return text;
+  });
+  return secrets;
+}
+
+/** A body as it may be logged. Only JSON is shown, since the secrets in anything else cannot be found. */
+export function showBody(text: string, secrets: readonly string[]): string {
+  const value = parseJson(text);
+  if (typeof value !== "object") return `(${Buffer.byteLength(text)} bytes)`;
+  const shown = JSON.stringify(mapStrings(value, (item, isSecret) => (isSecret ? hidden : redactText(item, secrets))));
+  return shown.length > longestLoggedBody ? `${shown.slice(0, longestLoggedBody)}…` : shown;
+}

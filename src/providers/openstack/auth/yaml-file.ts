@@ -1,0 +1,67 @@
+import { SettingError } from "./settings.ts";
+import { decodeText, readSmallFile } from "./text-file.ts";
+
+const deepest = 32;
+const quoteIt = "put the value in quotes if it has special characters";
+
+/** The parser's own messages quote the file, and with it passwords. */
+const complaints: Readonly<Record<string, string>> = {
+  TAB_AS_INDENT: "indent with spaces, not tabs",
+  BAD_INDENT: "check the indentation and any open bracket",
+  MISSING_CHAR: "a closing quote, a colon or a space is missing",
+  BAD_DQ_ESCAPE: "a backslash in double quotes must be doubled",
+  MULTIPLE_DOCS: "the file holds more than one document",
+  RESOURCE_EXHAUSTION: `it is nested more than ${deepest} deep`,
+};
+
+/**
+ * Reads a YAML file into maps, arrays, strings and nulls, or `undefined` if there is no such file.
+ * Every scalar stays the text that was written, so a password `0123` or an id `1e5` is not taken for a number.
+ */
+export async function readYamlFile(path: string): Promise<{ readonly content: unknown } | undefined> {
+  const bytes = await readSmallFile(path, path);
+  if (!bytes) return undefined;
+  const text = decodeText(bytes);
+  if (text === undefined) throw new SettingError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+
+  const yaml = await import("yaml");
+  const lineCounter = new yaml.LineCounter();
+  const invalid = (offset: number | undefined, complaint: string) =>
+    new SettingError(`${path} is not valid YAML at line ${lineCounter.linePos(offset ?? 0).line}: ${complaint}.`);
+
+  const document = yaml.parseDocument(text, {
+    schema: "failsafe",
+    customTags: ["null"],
+    merge: true,
+    // The library's check takes quadratic time.
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+    lineCounter,
+  });
+  const [error] = document.errors;
+  if (error) throw invalid(error.pos[0], complaints[error.code] ?? `check the indentation, and ${quoteIt}`);
+
+  yaml.visit(document, {
+    Node(_, node, ancestors) {
+      const at = node.range?.[0];
+      // Each level adds a collection and a pair.
+      if (ancestors.length > 2 * deepest) throw invalid(at, `it is nested more than ${deepest} deep`);
+      if (yaml.isAlias(node) && !node.resolve(document)) throw invalid(at, `* refers to no anchor; ${quoteIt}`);
+      if (node.tag?.startsWith("!")) throw invalid(at, `! starts a tag; ${quoteIt}`);
+      if (!yaml.isMap(node)) return;
+      const seen = new Set<unknown>();
+      for (const { key } of node.items) {
+        if (!yaml.isScalar(key)) continue;
+        if (seen.has(key.value)) throw invalid(key.range?.[0], "this key appears twice");
+        seen.add(key.value);
+      }
+    },
+  });
+
+  try {
+    return { content: document.toJS({ mapAsMap: true, maxAliasCount: 10_000 }) };
+  } catch {
+    throw new SettingError(`${path} is not valid YAML: it has too many aliases, or << merges what is not a mapping.`);
+  }
+}

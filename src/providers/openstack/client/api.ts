@@ -1,0 +1,106 @@
+import type { Effect } from "../../../http/message.ts";
+import type { Answer } from "./api-error.ts";
+import type { Call, Need, Service } from "./cloud.ts";
+import type { Discovery } from "./discovery.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { compareVersions, microversionHeaders } from "./microversion.ts";
+import { services } from "./services.ts";
+import type { Session } from "./session.ts";
+import { urlOf } from "./urls.ts";
+
+/** What all of a provider's operations share. */
+export interface Connection {
+  readonly session: Session;
+  readonly discovery: Discovery;
+  readonly computeCeiling: string | undefined;
+}
+
+export interface ApiCall extends Call {
+  /** Microversions to use if the cloud has them. */
+  readonly wishes?: readonly string[];
+  /** A ready-made query string, in place of `query`. */
+  readonly search?: string;
+}
+
+/** Turns one operation's calls into requests: finds the endpoint, settles the microversion and sends. */
+export class Api {
+  readonly #connection: Connection;
+  readonly #region: string;
+  readonly #signal: AbortSignal;
+
+  constructor(connection: Connection, region: string, signal: AbortSignal) {
+    this.#connection = connection;
+    this.#region = region;
+    this.#signal = signal;
+  }
+
+  async send(service: Service, call: ApiCall): Promise<Answer> {
+    const url = urlOf((await this.#endpoint(service)).root, call.path, call.query);
+    if (call.search !== undefined) url.search = call.search;
+
+    const word = services[service].microversionWord;
+    const version = await this.#microversionFor(service, call);
+    const ownHeaders = Object.entries(call.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+    return this.#connection.session.send({
+      method: call.method,
+      url,
+      effect: effectOf(service, call),
+      signal: this.#signal,
+      headers: { ...(word && version && microversionHeaders(word, version)), ...Object.fromEntries(ownHeaders) },
+      json: call.upload ? undefined : call.body,
+      upload: call.upload,
+    });
+  }
+
+  async supports(service: Service, microversion: string): Promise<boolean> {
+    if (this.#ceilingBelow(service, microversion)) return false;
+    const newest = await this.#newest(service);
+    return newest !== undefined && compareVersions(microversion, newest) <= 0;
+  }
+
+  async hasExtension(alias: string): Promise<boolean> {
+    const { extensions } = await this.#endpoint("network");
+    return (await extensions.get(this.#signal)).has(alias);
+  }
+
+  #endpoint(service: Service): Promise<Endpoint> {
+    return this.#connection.discovery.endpoint(service, this.#region, this.#signal);
+  }
+
+  async #newest(service: Service): Promise<string | undefined> {
+    return (await this.#endpoint(service)).newest.get(this.#signal);
+  }
+
+  #ceilingBelow(service: Service, microversion: string): string | undefined {
+    const ceiling = service === "compute" ? this.#connection.computeCeiling : undefined;
+    return ceiling && compareVersions(ceiling, microversion) < 0 ? ceiling : undefined;
+  }
+
+  /** The highest that the call needs or wishes for, never the cloud's newest: newer ones also remove things. */
+  async #microversionFor(service: Service, { needs = [], wishes = [] }: ApiCall): Promise<string | undefined> {
+    const versions: string[] = [];
+    for (const need of needs.toSorted((a, b) => compareVersions(b.microversion, a.microversion))) {
+      if (!(await this.supports(service, need.microversion))) throw await this.#tooOld(service, need);
+      versions.push(need.microversion);
+    }
+    for (const wish of wishes) {
+      if (await this.supports(service, wish)) versions.push(wish);
+    }
+    return versions.sort(compareVersions).at(-1);
+  }
+
+  async #tooOld(service: Service, { feature, microversion }: Need): Promise<Error> {
+    const lack = `${feature} needs ${service} microversion ${microversion}`;
+    const ceiling = this.#ceilingBelow(service, microversion);
+    if (ceiling) return new Error(`${lack}, but OS_COMPUTE_API_VERSION sets a ceiling of ${ceiling}.`);
+    const newest = await this.#newest(service);
+    return new Error(`${lack}, but this cloud ${newest ? `goes only up to ${newest}` : "reports no microversions"}.`);
+  }
+}
+
+function effectOf(service: Service, { method, path }: Call): Effect {
+  if (method === "GET") return "none";
+  // Neutron's actions, such as add_router_interface, are PUTs that cannot be done twice.
+  const isAction = service === "network" && method === "PUT" && /^(add|remove|insert)_/.test(path.at(-1) ?? "");
+  return method === "POST" || method === "PATCH" || isAction ? "once" : "idempotent";
+}

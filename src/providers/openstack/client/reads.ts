@@ -1,0 +1,85 @@
+import { isRecord } from "../../../http/message.ts";
+import type { Api } from "./api.ts";
+import { type Answer, ApiError, bodyOf, unexpectedReply } from "./api-error.ts";
+import type { CallOptions, Kind } from "./cloud.ts";
+
+const mostPages = 10_000;
+
+/** Every read of an object or a collection passes through here. */
+export class Reads {
+  readonly #api: Api;
+
+  constructor(api: Api) {
+    this.#api = api;
+  }
+
+  async find<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<T | undefined> {
+    const answer = await this.#read(kind, [...kind.path, id], options);
+    return isGone(answer) ? undefined : objectIn(answer, kind);
+  }
+
+  async get<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<T> {
+    return objectIn(await this.#read(kind, [...kind.path, id], options), kind);
+  }
+
+  async list<T>(kind: Kind<T>, options?: CallOptions): Promise<T[]> {
+    const pages: T[][] = [];
+    const followed = new Set<string>();
+    let search: string | undefined;
+    for (;;) {
+      const answer = await this.#read(kind, kind.listPath ?? kind.path, options, search);
+      const body = bodyOf(answer);
+      const items = isRecord(body) ? body[kind.plural] : undefined;
+      if (!isRecord(body) || !Array.isArray(items) || !items.every(isRecord)) {
+        throw unexpectedReply(answer, `has no "${kind.plural}" list`);
+      }
+      if (body.truncated === true) {
+        throw new Error(`The cloud cut the list of ${kind.plural} short at ${items.length}. Narrow the search.`);
+      }
+      pages.push(items.map((item) => unwrapped(item, kind)));
+
+      const link = nextLink(body, kind.plural);
+      if (!link) return pages.flat();
+      // The link may name a host that only the cloud can reach, and the token must not go there.
+      search = /\?[^#]*/.exec(link)?.[0] ?? "";
+      if (!search || followed.has(search)) throw unexpectedReply(answer, "links to a page that was already read");
+      if (pages.length >= mostPages) throw new Error(`The list of ${kind.plural} has more than ${mostPages} pages.`);
+      followed.add(search);
+    }
+  }
+
+  #read<T>(kind: Kind<T>, path: readonly string[], options?: CallOptions, search?: string): Promise<Answer> {
+    return this.#api.send(kind.service, { ...options, method: "GET", path, wishes: kind.readWith, search });
+  }
+}
+
+/** Whether the service itself answered this very request with "not found". */
+export function isGone(answer: Answer): boolean {
+  return answer.reply.status === 404 && new ApiError(answer).isNotFound;
+}
+
+export function objectIn<T>(answer: Answer, kind: Kind<T>): T {
+  const body = bodyOf(answer);
+  const object = kind.singular && isRecord(body) ? body[kind.singular] : body;
+  // Without a wrapper, only its id tells an object from any other JSON.
+  if (!isRecord(object) || (!kind.singular && object.id === undefined)) {
+    throw unexpectedReply(answer, `holds no ${kind.noun}`);
+  }
+  return object as T;
+}
+
+/** Nova wraps each key pair in a list as it wraps a single one. */
+function unwrapped<T>(item: Record<string, unknown>, kind: Kind<T>): T {
+  const inner = kind.singular && Object.keys(item).length === 1 ? item[kind.singular] : undefined;
+  return (isRecord(inner) ? inner : item) as T;
+}
+
+function nextLink(body: Record<string, unknown>, plural: string): string | undefined {
+  const links = body[`${plural}_links`];
+  const candidates = [
+    Array.isArray(links) && links.filter(isRecord).find((link) => link.rel === "next")?.href,
+    body.next,
+    isRecord(body.links) && body.links.next,
+  ];
+  return candidates.find((link) => typeof link === "string");
+}

@@ -1,0 +1,54 @@
+import type { Service } from "./cloud.ts";
+
+export interface ServiceFacts {
+  /** Its catalogue types, best first. */
+  readonly types: readonly string[];
+  /** Its keys in `endpoint_overrides`, best first. */
+  readonly overrideKeys: readonly string[];
+  /** The path segment of the API that we speak. */
+  readonly version: string;
+  /** Other versions that answer the same calls. An endpoint that names one is left as it is. */
+  readonly compatible?: RegExp;
+  /** Whether a project's id may follow the version, and must on older clouds. */
+  readonly project?: "optional" | "expected";
+  /** Its word in the `OpenStack-API-Version` header, if it has microversions. */
+  readonly microversionWord?: string;
+}
+
+export const services: Readonly<Record<Service, ServiceFacts>> = {
+  identity: { types: ["identity"], overrideKeys: ["identity"], version: "v3" },
+  compute: {
+    types: ["compute"],
+    overrideKeys: ["compute"],
+    version: "v2.1",
+    compatible: /^v(2|1\.1$)/,
+    project: "optional",
+    microversionWord: "compute",
+  },
+  network: { types: ["network"], overrideKeys: ["network"], version: "v2.0" },
+  "block-storage": {
+    types: ["volumev3", "block-storage", "block-store", "volume", "volumev2"],
+    overrideKeys: ["volumev3", "block-storage"],
+    version: "v3",
+    compatible: /^v[23]/,
+    project: "expected",
+    microversionWord: "volume",
+  },
+  image: { types: ["image"], overrideKeys: ["image"], version: "v2" },
+};
+
+/** Keys of `endpoint_overrides` for services that no resource calls. Nothing is lost by passing over them. */
+export const otherOverrideKeys: readonly string[] = [
+  "container-infra",
+  "database",
+  "dns",
+  "key-manager",
+  "load-balancer",
+  "object-store",
+  "octavia",
+  "orchestration",
+  "shared-file-system",
+  "sharev2",
+  "workflow",
+  "workflowv2",
+];
