@@ -1,0 +1,50 @@
+export { ArgumentError, type Path } from "./diagnostics.ts";
+export { serve } from "./protocol/serve.ts";
+export {
+  type Connection,
+  type DataSource,
+  type DataSourceDefinition,
+  dataSource,
+  type EphemeralResource,
+  ephemeralResource,
+  type Lookup,
+  type Provider,
+  type ProviderFunction,
+  provider,
+  providerFunction,
+} from "./provider.ts";
+export {
+  type Creation,
+  type Memory,
+  type Name,
+  type Planning,
+  type Reading,
+  type Resource,
+  type ResourceDefinition,
+  resource,
+  type State,
+  type Update,
+} from "./resource.ts";
+export {
+  block,
+  blockList,
+  blockSet,
+  bool,
+  type Check,
+  type Draft,
+  dynamic,
+  type Field,
+  int,
+  list,
+  map,
+  number,
+  object,
+  type Report,
+  type Schema,
+  set,
+  string,
+  type Values,
+} from "./schema/field.ts";
+export { pair } from "./schema/pair.ts";
+export { fromWire, toWire } from "./schema/wire.ts";
+export { Dynamic, ExactNumber, UNKNOWN } from "./values.ts";

@@ -1,0 +1,254 @@
+import type { MessageInitShape as Init, MessageShape } from "@bufbuild/protobuf";
+import { Diagnostics, type Path } from "../diagnostics.ts";
+import type { Resource, StoredState } from "../resource.ts";
+import { Lifecycle } from "../runtime/lifecycle.ts";
+import { callFunction, Leases, readDataSource } from "../runtime/lookups.ts";
+import { planChange } from "../runtime/plan-change.ts";
+import { decodePrivateState, emptyPrivateState, encodePrivateState } from "../runtime/private-state.ts";
+import type { Session } from "../runtime/session.ts";
+import { moveState, upgradeState } from "../runtime/stored-state.ts";
+import { type Validated, validateConfig } from "../runtime/validate-config.ts";
+import { engineType, type Fields, objectSpec, settle } from "../schema/spec.ts";
+import type { EngineType, Value, ValueObject } from "../values.ts";
+import { decodeValue, encodeValue, parseState, readState } from "./codec.ts";
+import { describeFunctions, describeProvider } from "./describe.ts";
+import {
+  type AttributePathSchema,
+  Diagnostic_Severity,
+  type DiagnosticSchema,
+  type DynamicValue,
+  type Provider as ProviderService,
+} from "./tfplugin6_pb.ts";
+
+type Methods = (typeof ProviderService)["method"];
+type Reply<Name extends keyof Methods> = Init<Methods[Name]["output"]>;
+
+/** The protocol's calls. None of them throws: every failure is part of its reply. */
+export type Service = {
+  readonly [Name in keyof Methods]: (request: MessageShape<Methods[Name]["input"]>) => Promise<Reply<Name>>;
+};
+
+interface Typed {
+  readonly fields: Fields;
+}
+
+export function createService(session: Session): Service {
+  const { provider } = session;
+  const { resources, dataSources, ephemeralResources, functions = [] } = provider.definition;
+  const resource = indexByType("resource", resources);
+  const dataSource = indexByType("data source", dataSources);
+  const ephemeral = indexByType("ephemeral resource", ephemeralResources);
+  const leases = new Leases(session);
+
+  return {
+    getProviderSchema: () => reply("Could not describe the provider", () => describeProvider(provider)),
+    getFunctions: () => reply("Could not describe the provider", () => ({ functions: describeFunctions(functions) })),
+    getResourceIdentitySchemas: async () => ({}),
+
+    validateProviderConfig: ({ config }) => validate("provider", () => ({ ...provider, definition: {} }), config),
+    configureProvider: ({ config }) =>
+      reply(`Could not configure the ${provider.definition.name} provider`, async (diagnostics) => {
+        await session.configure(decode(provider, config) ?? {}, diagnostics);
+        return {};
+      }),
+    stopProvider: async () => {
+      session.stop();
+      return {};
+    },
+
+    validateResourceConfig: ({ typeName, config, clientCapabilities }) =>
+      validate(typeName, resource, config, clientCapabilities?.writeOnlyAttributesAllowed ?? false),
+
+    upgradeResourceState: ({ typeName, version, rawState }) =>
+      reply(`Could not open the state of ${typeName}`, () => {
+        const type = resource(typeName);
+        return { state: encodeStored(type, upgradeState(type, parseState(rawState?.json), Number(version))) };
+      }),
+
+    moveResourceState: ({ sourceTypeName, sourceSchemaVersion, sourceState, sourcePrivate, targetTypeName }) =>
+      reply(`Could not move state to ${targetTypeName}`, () => {
+        const type = resource(targetTypeName);
+        const moved = moveState(type, sourceTypeName, parseState(sourceState?.json), Number(sourceSchemaVersion));
+        return { state: encodeStored(type, moved), private: sourcePrivate };
+      }),
+
+    importResourceState: ({ typeName, id }) =>
+      reply(`Could not import ${typeName}`, async (diagnostics) => {
+        const type = resource(typeName);
+        const privateState = emptyPrivateState();
+        const state = await new Lifecycle(session, type, privateState, diagnostics).import(id);
+        const imported = { typeName, state: encode(type, state), private: encodePrivateState(privateState) };
+        return { importedResources: state ? [imported] : [] };
+      }),
+
+    readResource: (request) =>
+      reply(`Could not read ${request.typeName}`, async (diagnostics) => {
+        const type = resource(request.typeName);
+        const privateState = decodePrivateState(request.private);
+        const prior = decode(type, request.currentState);
+        const state = prior && (await new Lifecycle(session, type, privateState, diagnostics).read(prior));
+        return { state: encode(type, state), private: encodePrivateState(privateState) };
+      }),
+
+    planResourceChange: (request) =>
+      reply(`Could not plan ${request.typeName}`, (diagnostics) => {
+        const type = resource(request.typeName);
+        const config = decode(type, request.config);
+        const prior = decode(type, request.priorState);
+        const privateState = decodePrivateState(request.priorPrivate);
+        const change = config && planChange(type, { config, prior, privateState }, diagnostics);
+        return {
+          plannedState: encode(type, change?.planned ?? null),
+          requiresReplace: change?.replacedBy.map((name) => encodePath([name])),
+          // A replacement's delete gets the private state of the new object's plan, so it is always passed on.
+          plannedPrivate: request.priorPrivate,
+          legacyTypeSystem: type.definition.legacy,
+        };
+      }),
+
+    applyResourceChange: (request) =>
+      reply(`Could not apply ${request.typeName}`, async (diagnostics) => {
+        const type = resource(request.typeName);
+        const prior = decode(type, request.priorState);
+        const planned = decode(type, request.plannedState);
+        const config = decode(type, request.config) ?? {};
+        const privateState = prior ? decodePrivateState(request.plannedPrivate) : emptyPrivateState();
+        const lifecycle = new Lifecycle(session, type, privateState, diagnostics);
+
+        let state: ValueObject | null = null;
+        if (prior && planned) state = await lifecycle.update(prior, planned, config);
+        else if (prior) state = await lifecycle.delete(prior);
+        else if (planned) state = await lifecycle.create(planned, config);
+        return {
+          newState: encode(type, state),
+          private: encodePrivateState(privateState),
+          legacyTypeSystem: type.definition.legacy,
+        };
+      }),
+
+    validateDataResourceConfig: ({ typeName, config }) => validate(typeName, dataSource, config),
+    readDataSource: ({ typeName, config }) =>
+      reply(`Could not read data source ${typeName}`, async (diagnostics) => {
+        const type = dataSource(typeName);
+        const state = await readDataSource(type, { session, config: decode(type, config) ?? {}, diagnostics });
+        return { state: encode(type, state) };
+      }),
+
+    validateEphemeralResourceConfig: ({ typeName, config }) => validate(typeName, ephemeral, config),
+    openEphemeralResource: ({ typeName, config }) =>
+      reply(`Could not open ${typeName}`, async (diagnostics) => {
+        const type = ephemeral(typeName);
+        const { handle, values, renewAt } = await leases.open(type, decode(type, config) ?? {}, diagnostics);
+        return { result: encode(type, values), private: Buffer.from(handle), renewAt: encodeTime(renewAt) };
+      }),
+    renewEphemeralResource: (request) =>
+      reply(`Could not renew ${request.typeName}`, async () => {
+        const renewAt = await leases.renew(Buffer.from(request.private).toString());
+        return { private: request.private, renewAt: encodeTime(renewAt) };
+      }),
+    closeEphemeralResource: (request) =>
+      reply(`Could not close ${request.typeName}`, async () => {
+        await leases.close(Buffer.from(request.private).toString());
+        return {};
+      }),
+
+    callFunction: async (request) => {
+      const called = functions.find(({ definition }) => definition.name === request.name);
+      if (!called) return { error: { text: `This provider has no function ${request.name}.` } };
+      const parameters = Object.entries(called.parameters);
+      try {
+        const values = parameters.map(([name, spec], index) => [
+          name,
+          decodeValue(engineType(spec), request.arguments[index]?.msgpack),
+        ]);
+        const result = callFunction(called, Object.fromEntries(values));
+        return { result: { msgpack: encodeValue(engineType(called.returns), result) } };
+      } catch (error) {
+        const diagnostics = new Diagnostics();
+        diagnostics.caught(request.name, error);
+        const [fault] = diagnostics.list;
+        const index = parameters.findIndex(([name]) => name === fault?.path?.[0]);
+        return { error: { text: fault?.detail, functionArgument: index < 0 ? undefined : BigInt(index) } };
+      }
+    },
+  };
+}
+
+/** Turns every exception into a diagnostic: of a crash, the engine shows only that the plugin did not respond. */
+async function reply<T extends object>(
+  summary: string,
+  work: (diagnostics: Diagnostics) => T | Promise<T>,
+): Promise<
+  Omit<Partial<T>, "$typeName" | "$unknown" | "diagnostics"> & { diagnostics: Init<typeof DiagnosticSchema>[] }
+> {
+  const diagnostics = new Diagnostics();
+  let result: Partial<T> = {};
+  try {
+    result = await work(diagnostics);
+  } catch (error) {
+    diagnostics.caught(summary, error);
+  }
+  const encoded = diagnostics.list.map(({ severity, summary, detail, path }) => ({
+    severity: severity === "error" ? Diagnostic_Severity.ERROR : Diagnostic_Severity.WARNING,
+    summary,
+    detail,
+    attribute: path?.length ? encodePath(path) : undefined,
+  }));
+  return { ...result, diagnostics: encoded };
+}
+
+function validate(
+  typeName: string,
+  find: (typeName: string) => Validated,
+  config: DynamicValue | undefined,
+  writeOnlyAllowed?: boolean,
+): Promise<{ diagnostics: Init<typeof DiagnosticSchema>[] }> {
+  return reply(`Invalid ${typeName}`, (diagnostics) => {
+    const type = find(typeName);
+    validateConfig(type, decode(type, config) ?? {}, diagnostics, writeOnlyAllowed);
+    return {};
+  });
+}
+
+function indexByType<T extends { definition: { type: string } }>(noun: string, types: readonly T[] = []) {
+  const index = new Map(types.map((type) => [type.definition.type, type]));
+  return (name: string): T => {
+    const type = index.get(name);
+    if (!type) throw new Error(`This provider has no ${noun} ${name}.`);
+    return type;
+  };
+}
+
+const engineTypes = new WeakMap<Fields, EngineType>();
+
+function typeOf({ fields }: Typed): EngineType {
+  const type = engineTypes.get(fields) ?? engineType(objectSpec(fields));
+  engineTypes.set(fields, type);
+  return type;
+}
+
+function decode(type: Typed, value: DynamicValue | undefined): ValueObject | null {
+  return decodeValue(typeOf(type), value?.msgpack) as ValueObject | null;
+}
+
+function encode(type: Typed, value: Value): { msgpack: Uint8Array } {
+  return { msgpack: encodeValue(typeOf(type), value) };
+}
+
+function encodeStored(type: Resource<unknown>, state: StoredState): { msgpack: Uint8Array } {
+  return encode(type, settle(objectSpec(type.fields), readState(typeOf(type), state)));
+}
+
+function encodePath(path: Path): Init<typeof AttributePathSchema> {
+  return {
+    steps: path.map((step) => {
+      if (typeof step === "string") return { selector: { case: "attributeName", value: step } };
+      if (typeof step === "number") return { selector: { case: "elementKeyInt", value: BigInt(step) } };
+      return { selector: { case: "elementKeyString", value: step.key } };
+    }),
+  };
+}
+
+function encodeTime(time: Date | undefined): { seconds: bigint } | undefined {
+  return time && { seconds: BigInt(Math.floor(time.getTime() / 1000)) };
+}

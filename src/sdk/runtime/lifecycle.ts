@@ -1,0 +1,199 @@
+import type { Diagnostics } from "../diagnostics.ts";
+import { encodeValue } from "../protocol/codec.ts";
+import type { Reading, Resource, Update } from "../resource.ts";
+import type { Schema } from "../schema/field.ts";
+import { reconcileObject } from "../schema/reconcile.ts";
+import { engineType, objectSpec, secretsIn, settle } from "../schema/spec.ts";
+import { isEmpty, isZero, member, UNKNOWN, type ValueObject } from "../values.ts";
+import { isElsewhere, locate, notFoundElsewhere, refuseRealObjectInSimulator } from "./place.ts";
+import { changedFields } from "./plan-change.ts";
+import type { PrivateState } from "./private-state.ts";
+import type { Access, Session } from "./session.ts";
+
+/** How long to spend on learning what a failed update did. */
+const TIDYING_TIMEOUT = "15s";
+
+/**
+ * Runs one resource's handlers for one call of the engine, and keeps the promises that hold for every type.
+ * No method throws: a failure becomes a diagnostic, and the result is the state to store all the same.
+ * `privateState` is updated in place.
+ */
+export class Lifecycle {
+  constructor(
+    private readonly session: Session,
+    private readonly resource: Resource<unknown>,
+    private readonly privateState: PrivateState,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  /** Returns null if the object is gone. */
+  async read(state: ValueObject): Promise<ValueObject | null> {
+    try {
+      return await this.#run("read", state, async (access) => {
+        refuseRealObjectInSimulator(this.privateState, access);
+        return this.#refresh(access, state);
+      });
+    } catch (error) {
+      this.#fail("read", state, error);
+      return state;
+    }
+  }
+
+  /** Returns null if nothing was made. State that comes with an error is stored as tainted. */
+  async create(planned: ValueObject, config: ValueObject): Promise<ValueObject | null> {
+    const saved: ValueObject = {};
+    const hasId = (): boolean => !isEmpty(saved.id ?? null);
+    this.#hide(config);
+    try {
+      return await this.#run("create", planned, async (access) => {
+        Object.assign(this.privateState, await locate(access), { written: true });
+        await this.resource.definition.create(access.client, this.#change(access, planned, config, saved));
+        if (!hasId()) throw new TypeError("create returned without saving an id");
+        return this.#readBack(access, { ...planned, ...saved });
+      });
+    } catch (error) {
+      this.#fail("create", { ...planned, ...saved }, error);
+      return hasId() ? this.#settle({ ...planned, ...saved }) : null;
+    }
+  }
+
+  async update(prior: ValueObject, planned: ValueObject, config: ValueObject): Promise<ValueObject> {
+    const { unrecorded = [] } = this.privateState;
+    const changed = changedFields(this.resource, prior, planned).filter(
+      (name) => name !== "timeouts" && planned[name] !== UNKNOWN && !unrecorded.includes(name),
+    );
+    const saved: ValueObject = {};
+    this.#hide(config);
+    this.#hide(prior);
+    try {
+      const state = await this.#run("update", planned, async (access) => {
+        refuseRealObjectInSimulator(this.privateState, access);
+        if (changed.length > 0) {
+          const update = { ...this.#change(access, planned, config, saved), prior, changed: new Set(changed) };
+          await this.resource.definition.update?.(access.client, update as unknown as Update<Schema>);
+        }
+        return this.#readBack(access, { ...planned, ...saved });
+      });
+      this.privateState.written = true;
+      this.privateState.unrecorded &&= unrecorded.filter((name) => isZero(state[name] ?? null));
+      return state;
+    } catch (error) {
+      this.#fail("update", prior, error);
+      return this.#whatWasDone(this.#settle({ ...prior, ...saved }));
+    }
+  }
+
+  /** Returns null once the object is gone. */
+  async delete(state: ValueObject): Promise<ValueObject | null> {
+    try {
+      await this.#run("delete", state, async (access) => {
+        // The engine withholds a tainted object's private state, so the lack of a record cannot be refused outright.
+        if (this.privateState.place) refuseRealObjectInSimulator(this.privateState, access);
+        if (isElsewhere(this.privateState, await locate(access))) await this.#refresh(access, state);
+        await this.resource.definition.delete(access.client, this.#reading(access, state));
+      });
+      return null;
+    } catch (error) {
+      this.#fail("delete", state, error);
+      return state;
+    }
+  }
+
+  /** Returns the seed from which the engine's next read fills in the state. */
+  async import(id: string): Promise<ValueObject | null> {
+    try {
+      if (id.trim() === "") throw new Error("The import id is empty.");
+      const state = this.#settle({ id, ...this.resource.definition.import?.(id) } as ValueObject);
+      const fields = Object.entries(this.resource.fields);
+      const unrecorded = fields.filter(([, spec]) => spec.unreadable).map(([name]) => name);
+      Object.assign(this.privateState, await this.#run("read", state, locate), {
+        written: true,
+        imported: true,
+        unrecorded,
+      });
+      return state;
+    } catch (error) {
+      this.#fail("import", { id }, error);
+      return null;
+    }
+  }
+
+  async #refresh(access: Access, expected: ValueObject): Promise<ValueObject | null> {
+    const { definition, fields } = this.resource;
+    const report = await definition.read(access.client, this.#reading(access, expected));
+    const current = await locate(access);
+    if (report === null) {
+      if (isElsewhere(this.privateState, current)) throw notFoundElsewhere(this.privateState, current);
+      return null;
+    }
+    Object.assign(this.privateState, current, { imported: undefined });
+    return reconcileObject(fields, report, expected, definition.legacy ?? false);
+  }
+
+  async #readBack(access: Access, expected: ValueObject): Promise<ValueObject> {
+    const state = await this.#refresh(access, expected);
+    if (!state) throw new Error("The object was gone when it was read back. Something else may have deleted it.");
+    // A reply that does not fit the schema must fail here, where the id can still be saved.
+    encodeValue(engineType(objectSpec(this.resource.fields)), state);
+    return state;
+  }
+
+  async #whatWasDone(state: ValueObject): Promise<ValueObject> {
+    try {
+      return await this.session.run(state, { timeout: TIDYING_TIMEOUT, tidying: true }, (access) => {
+        refuseRealObjectInSimulator(this.privateState, access);
+        return this.#readBack(access, state);
+      });
+    } catch {
+      // The update's own error has been reported, and the next refresh reads again.
+      return state;
+    }
+  }
+
+  #run<T>(step: "create" | "read" | "update" | "delete", values: ValueObject, work: (access: Access) => Promise<T>) {
+    this.#hide(values);
+    const configured = member(values.timeouts, step);
+    const timeout = (typeof configured === "string" && configured) || this.resource.definition.timeouts?.[step];
+    return this.session.run(this.#settle(values), { timeout }, work);
+  }
+
+  #reading({ signal }: Access, state: ValueObject): Reading<Schema> {
+    const { memory, imported = false } = this.privateState;
+    return {
+      signal,
+      memory,
+      imported,
+      warn: this.diagnostics.warn,
+      state: this.#settle(state) as Reading<Schema>["state"],
+    };
+  }
+
+  #change({ signal }: Access, planned: ValueObject, config: ValueObject, saved: ValueObject) {
+    const save = (values: object): void => {
+      Object.assign(saved, Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)));
+    };
+    const { memory } = this.privateState;
+    return {
+      signal,
+      memory,
+      save,
+      warn: this.diagnostics.warn,
+      values: this.#settle(planned),
+      config: this.#settle(config),
+    };
+  }
+
+  #settle(values: ValueObject): ValueObject {
+    return settle(objectSpec(this.resource.fields), values) as ValueObject;
+  }
+
+  #hide(values: ValueObject): void {
+    this.diagnostics.hide(secretsIn(objectSpec(this.resource.fields), values));
+  }
+
+  #fail(step: string, values: ValueObject, error: unknown): void {
+    const [name, id] = [values.name, values.id].map((text) => (typeof text === "string" && text) || undefined);
+    const label = [name && JSON.stringify(name), id && id !== name && (name ? `(${id})` : id)].filter(Boolean);
+    this.diagnostics.caught(["Could not", step, this.resource.definition.type, ...label].join(" "), error);
+  }
+}

@@ -1,0 +1,30 @@
+import type { Diagnostics } from "../diagnostics.ts";
+import type { Declaration } from "../resource.ts";
+import type { Schema } from "../schema/field.ts";
+import { type Fields, objectSpec, secretsIn } from "../schema/spec.ts";
+import { validateObject } from "../schema/validate.ts";
+import { isZero, UNKNOWN, type ValueObject } from "../values.ts";
+
+export interface Validated {
+  readonly definition: Pick<Declaration<Schema>, "legacy" | "conflicts" | "validate">;
+  readonly fields: Fields;
+}
+
+/** Checks a block of configuration: each field, then the rules that span fields. */
+export function validateConfig(
+  { definition, fields }: Validated,
+  config: ValueObject,
+  diagnostics: Diagnostics,
+  writeOnlyAllowed = true,
+): void {
+  diagnostics.hide(secretsIn(objectSpec(fields), config));
+  validateObject(fields, config, { diagnostics, legacy: definition.legacy ?? false, writeOnlyAllowed });
+
+  for (const group of definition.conflicts ?? []) {
+    const given = group.filter((name) => config[name] !== UNKNOWN && !isZero(config[name] ?? null));
+    if (given.length > 1) {
+      diagnostics.error("Conflicting arguments", `Set only one of ${given.join(" and ")}.`, given.slice(-1));
+    }
+  }
+  if (!diagnostics.hasErrors) definition.validate?.(config as never);
+}

@@ -1,0 +1,66 @@
+import { isEmpty, isKnown, isObject, mapValues, member, UNKNOWN, type Value, type ValueObject } from "../values.ts";
+import { equivalent } from "./equivalence.ts";
+import { pair } from "./pair.ts";
+import { absent, type Fields, isConfigurable, nestedFields, type Spec, settle } from "./spec.ts";
+
+/**
+ * Makes new state from what the cloud reported and what was `expected` (the prior state, or the plan).
+ * Whatever means the same keeps its expected spelling, and whatever was not reported keeps its expected value.
+ */
+export function reconcileObject(fields: Fields, report: unknown, expected: Value, legacy: boolean): ValueObject {
+  return mapValues(fields, (spec, name) => {
+    const was = isObject(expected) ? (member(expected, name) ?? null) : UNKNOWN;
+    return reconcile(spec, member(report, name), was, legacy);
+  });
+}
+
+function reconcile(spec: Spec, reported: Value | undefined, expected: Value, legacy: boolean): Value {
+  if (spec.writeOnly) return null;
+  if (reported === undefined && expected !== UNKNOWN) return settle(spec, expected);
+
+  let value = reported ?? nothing(spec, legacy);
+  if (nestedFields(spec) && !isEmpty(value)) value = reconcileNested(spec, value, expected, legacy);
+  const fillsGap = legacy && spec.computed && expected === null;
+  return !fillsGap && equivalent(spec, value, expected, legacy) ? expected : value;
+}
+
+/** Expressions written for the old SDK count on a computed value being empty rather than null. */
+function nothing(spec: Spec, legacy: boolean): Value {
+  if (!legacy || !spec.computed) return spec.default ?? absent(spec);
+  const zeroes = {
+    string: "",
+    bool: false,
+    int: 0,
+    number: 0,
+    list: [],
+    set: [],
+    map: {},
+    object: null,
+    dynamic: null,
+  };
+  return zeroes[spec.shape.kind];
+}
+
+function reconcileNested(spec: Spec, reported: Value, expected: Value, legacy: boolean): Value {
+  const fields = nestedFields(spec) ?? {};
+  const one = (element: Value, was: Value | undefined): Value => reconcileObject(fields, element, was ?? null, legacy);
+
+  if (spec.shape.kind === "object") return one(reported, expected);
+  if (isObject(reported)) return mapValues(reported, (element, key) => one(element, member(expected, key)));
+
+  const elements = reported as Value[];
+  const before = Array.isArray(expected) ? expected : [];
+  if (spec.maxItems === 1) return elements.map((element) => one(element, before[0]));
+
+  const identity = Object.entries(fields).filter(
+    ([name, field]) => spec.identity?.includes(name) ?? isConfigurable(field),
+  );
+  const isSameObject = (element: Value, candidate: Value): boolean =>
+    identity.every(([name, field]) => {
+      const now = member(element, name);
+      const was = member(candidate, name) ?? null;
+      return now === undefined || !isKnown(was) || equivalent(field, now, was, legacy);
+    });
+  const partners = pair(elements, before, isSameObject);
+  return elements.map((element, index) => one(element, before[partners[index] ?? -1]));
+}
