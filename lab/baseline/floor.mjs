@@ -45,8 +45,11 @@ async function timed(name, start, state, wanted) {
   const began = performance.now();
   const result = await start();
   const accepted = performance.now();
-  for (let now; state && (now = await state(result)) !== wanted; await sleep(100)) {
+  while (state) {
+    const now = await state(result);
+    if (now === wanted) break;
     if (/^error/i.test(now) || performance.now() - began > 30_000) throw new Error(`${name}: ${now}`);
+    await sleep(100);
   }
   const ms = (time) => `${Math.round(time - began)}`.padStart(6);
   console.log(`${name.padEnd(26)} request${ms(accepted)} ms   done${ms(performance.now())} ms`);
