@@ -23,11 +23,14 @@ export interface EngineOptions {
   releaseUrl?: string;
 }
 
-/** The path of the user's engine or, if they have none, of the pinned OpenTofu, which is installed at the first call. */
-export async function ensureEngine({ env, toolsDir, log, releaseUrl = RELEASE_URL }: EngineOptions): Promise<string> {
-  const own = findEngine(env);
-  if (own) return own;
+/** The path of the user's engine or, if they have none, of the pinned OpenTofu. */
+export async function ensureEngine(options: EngineOptions): Promise<string> {
+  return findEngine(options.env) ?? ensureOpenTofu(options);
+}
 
+/** The path of the pinned OpenTofu, which is installed at the first call. */
+export async function ensureOpenTofu(options: EngineOptions): Promise<string> {
+  const { env, toolsDir, log, releaseUrl = RELEASE_URL } = options;
   const tofu = resolve(toolsDir, `opentofu-${VERSION}`, "tofu");
   if (existsSync(tofu)) return tofu;
 

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { StartError } from "../engine/run.ts";
+import { execCommand } from "./exec.ts";
+import { installCommand } from "./install.ts";
+import { simCommand } from "./sim.ts";
+
+// The build puts this program beside the providers.
+const distDir = import.meta.dirname;
+
+const program = new Command("freehold")
+  .description("OpenTofu and Terraform providers for clouds that people own.")
+  .version(process.env.FREEHOLD_VERSION ?? "unbuilt")
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help for usage.");
+
+for (const command of [installCommand(distDir), execCommand(distDir), simCommand(distDir)]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`freehold: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = error instanceof StartError ? error.status : 1;
+}
