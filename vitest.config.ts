@@ -1,11 +1,15 @@
 import { defineConfig } from "vitest/config";
 
+const onLab = process.env.FREEHOLD_TARGET === "lab";
+
 export default defineConfig({
   test: {
-    include: ["{src,test,scripts}/**/*.test.ts"],
+    include: [onLab ? "test/{cases,parity,takeover}/**/*.test.ts" : "{src,test,scripts}/**/*.test.ts"],
     globalSetup: ["scripts/vitest-setup.ts"],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: onLab ? 600_000 : 120_000,
+    hookTimeout: onLab ? 600_000 : 120_000,
+    // Vitest's default leaves one core idle, which is half of a small machine.
+    maxWorkers: "100%",
     env: { CHECKPOINT_DISABLE: "1" },
   },
 });
