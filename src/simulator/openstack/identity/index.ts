@@ -1,0 +1,33 @@
+import { ok, under } from "../api/call.ts";
+import { keystoneErrorReply, type Service } from "../api/service.ts";
+import { applicationCredentialRoutes } from "./application-credentials.ts";
+import { logIn } from "./login.ts";
+import { lookupRoutes } from "./lookups.ts";
+import type { Keystone } from "./state.ts";
+import { tokenReply, tokenRoutes } from "./tokens.ts";
+
+export function identityService(keystone: Keystone): Service {
+  const version = {
+    id: "v3.14",
+    status: "stable",
+    updated: "2020-04-07T00:00:00Z",
+    links: [{ rel: "self", href: `${keystone.url}/v3/` }],
+    "media-types": [{ base: "application/json", type: "application/vnd.openstack.identity-v3+json" }],
+  };
+  return {
+    name: "identity",
+    catalog: { type: "identity", name: "keystone", path: "/v3" },
+    openRoutes: {
+      "GET /": () => ({ status: 300, body: { versions: { values: [version] } } }),
+      "GET /v3": () => ok({ version }),
+      "POST /v3/auth/tokens": (call) => tokenReply(keystone, call, logIn(keystone, call.body), 201),
+    },
+    routes: under("/v3", {
+      ...tokenRoutes(keystone),
+      ...applicationCredentialRoutes(keystone),
+      ...lookupRoutes(keystone),
+    }),
+    malformedBody: "Expecting to find valid JSON in request body.",
+    errorReply: keystoneErrorReply,
+  };
+}

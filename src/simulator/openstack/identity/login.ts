@@ -1,0 +1,103 @@
+import { randomBytes } from "node:crypto";
+import { ApiError, badRequest, fail, notFound, unauthorized } from "../api/errors.ts";
+import { anything, array, openObject, type Schema, string, unwrap } from "../api/schema.ts";
+import { DOMAIN, lookUp, type Named, PASSWORD, PROJECTS, rolesOf, type Scope, USERS } from "./directory.ts";
+import type { Keystone, Token } from "./state.ts";
+
+const TOKEN_LIFE_MS = 4 * 60 * 60 * 1000;
+
+/** Unlike `string`, it never quotes the value. */
+const secret: Schema<string> = (value, field) =>
+  typeof value === "string" ? value : fail(badRequest(`Invalid input for field ${field}: it is not of type 'string'`));
+
+const named = { id: string(), name: string() };
+const inDomain = { ...named, domain: openObject(named) };
+const identitySchema = openObject(
+  {
+    methods: array(string(), { min: 1 }),
+    password: openObject({ user: openObject({ ...inDomain, password: secret }) }, "user"),
+    token: openObject({ id: secret }, "id"),
+    application_credential: openObject({ ...named, secret, user: openObject(inDomain) }),
+  },
+  "methods",
+);
+const scopeSchema = openObject({ project: openObject(inDomain), domain: openObject(named), system: anything });
+
+type Identity = ReturnType<typeof identitySchema>;
+type Proof = Pick<Token, "user" | "methods" | "credential"> & { expiresAt: Date | undefined };
+
+/** Checks the body of `POST /auth/tokens` and issues a token. */
+export function logIn(keystone: Keystone, body: unknown): Token {
+  const auth = unwrap(body, "auth", openObject({ identity: identitySchema, scope: anything }, "identity"));
+  const { user, methods, credential, expiresAt } = prove(keystone, auth.identity);
+  if (credential && auth.scope) {
+    throw new ApiError(
+      401,
+      "Error authenticating with application credential: Application credentials cannot request a scope.",
+    );
+  }
+  const scope: Scope = credential ? { kind: "project", project: credential.project } : readScope(auth.scope);
+  const roles = credential?.roles ?? rolesOf(user, scope);
+  if (scope.kind !== "none" && roles.length === 0) throw unauthorized();
+  const issuedAt = new Date();
+  return keystone.tokens.add({
+    id: `gAAAAA${randomBytes(48).toString("base64url")}`,
+    auditId: randomBytes(16).toString("base64url"),
+    methods,
+    user,
+    scope,
+    roles,
+    credential,
+    issuedAt,
+    expiresAt: new Date(Math.min(issuedAt.getTime() + TOKEN_LIFE_MS, expiresAt?.getTime() ?? Infinity)),
+  });
+}
+
+function prove(keystone: Keystone, identity: Identity): Proof {
+  const [method = ""] = identity.methods;
+  const missing = badRequest(`Expecting to find ${method} in identity.`);
+  switch (method) {
+    case "password": {
+      const claim = identity.password?.user ?? fail(missing);
+      const user = resolve(USERS, claim, "user");
+      if (claim.password !== PASSWORD) throw unauthorized();
+      return { user, methods: [method], credential: undefined, expiresAt: undefined };
+    }
+    case "token": {
+      const token =
+        keystone.validToken(identity.token?.id ?? fail(missing)) ?? fail(notFound("Failed to validate token"));
+      return { ...token, methods: [...new Set([method, ...token.methods])] };
+    }
+    case "application_credential": {
+      const claim = identity.application_credential ?? fail(missing);
+      const credential = claim.id
+        ? (keystone.credentials.get(claim.id) ?? fail(notFound(`Could not find Application Credential: ${claim.id}.`)))
+        : lookUp(keystone.credentials.where("user", resolve(USERS, claim.user ?? {}, "user")), claim);
+      if (!credential || credential.secret !== claim.secret) throw unauthorized();
+      if (credential.expiresAt && credential.expiresAt <= new Date()) throw unauthorized();
+      return { user: credential.user, methods: [method], credential, expiresAt: credential.expiresAt };
+    }
+    default:
+      throw new ApiError(401, "Attempted to authenticate with an unsupported method.");
+  }
+}
+
+function readScope(value: unknown): Scope {
+  if (!value || value === "unscoped") return { kind: "none" };
+  const { project, domain, system } = scopeSchema(value, "scope");
+  if ([project, domain, system].filter(Boolean).length !== 1) {
+    throw badRequest("Expecting to find project, domain, OS-TRUST:trust or unscoped in scope.");
+  }
+  if (project) return { kind: "project", project: resolve(PROJECTS, project, "project") };
+  if (!domain) return { kind: "system" };
+  return lookUp([DOMAIN], domain) ? { kind: "domain" } : fail(unauthorized());
+}
+
+function resolve(among: readonly Named[], claim: Partial<Named> & { domain?: Partial<Named> }, kind: string): Named {
+  if (!claim.id) {
+    if (!claim.name) throw badRequest(`Expecting to find id or name in ${kind}.`);
+    if (!claim.domain) throw badRequest(`Expecting to find domain in ${kind}.`);
+    if (!lookUp([DOMAIN], claim.domain)) throw unauthorized();
+  }
+  return lookUp(among, claim) ?? fail(unauthorized());
+}

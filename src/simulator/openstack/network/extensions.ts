@@ -1,0 +1,70 @@
+import { ok, type Routes } from "../api/call.ts";
+import { notFound } from "../api/errors.ts";
+
+/** The aliases of the Neutron extensions that the simulator serves. */
+export const EXTENSIONS: readonly string[] = [
+  "address-group",
+  "allowed-address-pairs",
+  "availability_zone",
+  "binding",
+  "default-subnetpools",
+  "dns-domain-ports",
+  "dns-integration",
+  "dvr",
+  "ext-gw-mode",
+  "external-net",
+  "extra_dhcp_opt",
+  "extraroute",
+  "extraroute-atomic",
+  "fip-port-details",
+  "ip_allocation",
+  "l3-flavors",
+  "l3-ha",
+  "multi-provider",
+  "net-mtu",
+  "net-mtu-writable",
+  "network_availability_zone",
+  "pagination",
+  "port-security",
+  "project-id",
+  "provider",
+  "qos",
+  "qos-fip",
+  "qos-gateway-ip",
+  "quota_details",
+  "quotas",
+  "revision-if-match",
+  "router",
+  "router_availability_zone",
+  "security-group",
+  "security-groups-normalized-cidr",
+  "security-groups-remote-address-group",
+  "segment",
+  "sorting",
+  "standard-attr-description",
+  "standard-attr-revisions",
+  "standard-attr-tag",
+  "standard-attr-timestamp",
+  "stateful-security-group",
+  "subnet-dns-publish-fixed-ip",
+  "subnet-service-types",
+  "subnet_allocation",
+  "vlan-transparent",
+];
+
+export function extensionRoutes(enabled: ReadonlySet<string>): Routes {
+  const view = (alias: string): object => ({
+    alias,
+    name: alias,
+    description: `The ${alias} extension`,
+    updated: "2025-04-02T10:00:00-00:00",
+    links: [],
+  });
+  return {
+    "GET /extensions": () => ok({ extensions: [...enabled].map(view) }),
+    "GET /extensions/:alias": ({ param }) => {
+      if (!enabled.has(param("alias"))) throw notFound(`Extension with alias ${param("alias")} does not exist`);
+      return ok({ extension: view(param("alias")) });
+    },
+  };
+}

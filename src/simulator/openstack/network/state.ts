@@ -1,0 +1,92 @@
+import type { Caller } from "../api/call.ts";
+import { conflict } from "../api/errors.ts";
+import { Quotas } from "../api/quotas.ts";
+import type { Region } from "../region.ts";
+import { Collection } from "./collection.ts";
+import { Ipam } from "./ipam.ts";
+import type * as model from "./model.ts";
+
+const QUOTA = 10_000;
+
+/** One region's networking objects. */
+export class Neutron {
+  readonly region: Region;
+  readonly ipam: Ipam = new Ipam();
+  /** Named like the kinds' `singular`. */
+  readonly quotas: Quotas<string> = new Quotas({
+    network: QUOTA,
+    subnet: QUOTA,
+    subnetpool: QUOTA,
+    port: QUOTA,
+    router: QUOTA,
+    floatingip: QUOTA,
+    security_group: QUOTA,
+    security_group_rule: QUOTA,
+  });
+
+  readonly networks: Collection<model.Network> = new Collection(
+    "Network",
+    "Network {id} could not be found.",
+    (network) => network.shared || network["router:external"],
+  );
+  readonly subnets: Collection<model.Subnet> = new Collection(
+    "Subnet",
+    "Subnet {id} could not be found.",
+    (subnet, caller) => this.networks.isVisible(this.networks.referenced(subnet.network_id), caller),
+  );
+  readonly ports: Collection<model.Port> = new Collection(
+    "Port",
+    "Port {id} could not be found.",
+    (port, caller) => this.networks.referenced(port.network_id).project_id === caller.projectId,
+  );
+  readonly segments: Collection<model.Segment> = new Collection("Segment", "Segment {id} could not be found.");
+  readonly subnetPools: Collection<model.SubnetPool> = new Collection(
+    "SubnetPool",
+    "Subnet pool {id} could not be found.",
+    (pool) => pool.shared,
+  );
+  readonly routers: Collection<model.Router> = new Collection("Router", "Router {id} could not be found");
+  readonly floatingIps: Collection<model.FloatingIp> = new Collection(
+    "FloatingIP",
+    "Floating IP {id} could not be found",
+  );
+  readonly securityGroups: Collection<model.SecurityGroup> = new Collection(
+    "SecurityGroup",
+    "Security group {id} does not exist",
+  );
+  readonly rules: Collection<model.SecurityGroupRule> = new Collection(
+    "SecurityGroupRule",
+    "Security group rule {id} does not exist",
+    (rule, caller) => this.securityGroups.get(rule.security_group_id)?.project_id === caller.projectId,
+  );
+  readonly addressGroups: Collection<model.AddressGroup> = new Collection(
+    "AddressGroup",
+    "Address group {id} could not be found.",
+  );
+  readonly qosPolicies: Collection<model.QosPolicy> = new Collection(
+    "QosPolicy",
+    "QoS policy {id} could not be found.",
+    (policy) => policy.shared,
+  );
+
+  constructor(region: Region) {
+    this.region = region;
+  }
+
+  has(extension: string | undefined): boolean {
+    return extension === undefined || this.region.settings.extensions.has(extension);
+  }
+
+  /** Refuses if the project, which has `used` of the resource, may not have `wanted` more. */
+  checkQuota(projectId: string, resource: string, used: number, wanted = 1): void {
+    if (resource in this.quotas.defaults && !this.quotas.allows(projectId, resource, used + wanted)) {
+      throw conflict(`Quota exceeded for resources: ['${resource}'].`, "OverQuota");
+    }
+  }
+}
+
+/** On whose behalf an object is changed. */
+export interface Context {
+  readonly neutron: Neutron;
+  readonly caller: Caller;
+}
