@@ -16,7 +16,11 @@ export function proxyFor(url: URL, env: Environment): URL | undefined {
 
   const text = value.includes("://") ? value : `http://${value}`;
   const proxy = URL.canParse(text) ? new URL(text) : undefined;
-  if (!proxy?.hostname || !schemes.includes(proxy.protocol) || `${proxy.pathname}${proxy.hash}`.includes("@")) {
+  if (
+    !proxy?.hostname ||
+    !schemes.includes(proxy.protocol) ||
+    `${proxy.pathname}${proxy.search}${proxy.hash}`.includes("@")
+  ) {
     throw new Error(
       `${variable} is not an http://, https:// or socks5:// URL. Special characters in its password must be percent-encoded.`,
     );

@@ -37,7 +37,7 @@ const fieldNames = Object.keys(fields) as Field[];
 
 export type Credentials = { readonly [F in Field | "auth_type"]?: Setting };
 
-/** What to ask of Keystone. `who` describes it for errors, without secrets. */
+/** What to ask of Keystone. `who` completes "could not log in …", without secrets. */
 export type Login = { readonly who: string } & (
   | { readonly auth: object; readonly givenToken?: undefined }
   | { readonly givenToken: string }
@@ -150,7 +150,7 @@ export function loginFor(credentials: Credentials): Login {
   if (token) {
     const id = token.value.trim();
     if (!/^[!-~]+$/.test(id)) throw badSetting(token, "is not a token: it has spaces or unprintable characters.");
-    const who = `the token from ${token.source}`;
+    const who = `with the token that ${token.origin === "argument" ? "the provider block" : token.source} gives`;
     return scoped ? withScope({ methods: ["token"], token: { id } }, who) : { givenToken: id, who };
   }
   if (auth_type && !/^(v[23])?(password|token|applicationcredential)$/.test(auth_type.value)) {
@@ -169,7 +169,10 @@ export function loginFor(credentials: Credentials): Login {
     );
   }
   const { user, who } = userOf(credentials, "A password");
-  return withScope({ methods: ["password"], password: { user: { ...user, password: password.value } } }, who);
+  return withScope(
+    { methods: ["password"], password: { user: { ...user, password: password.value } } },
+    `as the ${who}`,
+  );
 }
 
 /** An application credential carries its own scope, and Keystone refuses another. */
@@ -188,6 +191,6 @@ function applicationLogin(credentials: Credentials): Login | undefined {
   const application_credential = { ...target, secret: secret.value, user: owner?.user };
   return {
     auth: { identity: { methods: ["application_credential"], application_credential } },
-    who: `${show("application credential", target)}${owner ? ` of ${owner.who}` : ""}`,
+    who: `with the ${show("application credential", target)}${owner ? ` of the ${owner.who}` : ""}`,
   };
 }

@@ -2,6 +2,7 @@ import { SettingError } from "./settings.ts";
 import { decodeText, readSmallFile } from "./text-file.ts";
 
 const deepest = 32;
+const standardTag = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge)$/;
 const quoteIt = "put the value in quotes if it has special characters";
 
 /** The parser's own messages quote the file, and with it passwords. */
@@ -42,13 +43,15 @@ export async function readYamlFile(path: string): Promise<{ readonly content: un
   const [error] = document.errors;
   if (error) throw invalid(error.pos[0], complaints[error.code] ?? `check the indentation, and ${quoteIt}`);
 
+  const anchors = new Set<string>();
   yaml.visit(document, {
     Node(_, node, ancestors) {
       const at = node.range?.[0];
       // Each level adds a collection and a pair.
       if (ancestors.length > 2 * deepest) throw invalid(at, `it is nested more than ${deepest} deep`);
-      if (yaml.isAlias(node) && !node.resolve(document)) throw invalid(at, `* refers to no anchor; ${quoteIt}`);
-      if (node.tag?.startsWith("!")) throw invalid(at, `! starts a tag; ${quoteIt}`);
+      if (node.anchor) anchors.add(node.anchor);
+      if (yaml.isAlias(node) && !anchors.has(node.source)) throw invalid(at, `* refers to no anchor; ${quoteIt}`);
+      if (node.tag && !standardTag.test(node.tag)) throw invalid(at, `! starts a tag; ${quoteIt}`);
       if (!yaml.isMap(node)) return;
       const seen = new Set<unknown>();
       for (const { key } of node.items) {

@@ -143,7 +143,7 @@ function adviceFor({ request, reply }: Answer, words: string, isOwn: boolean): s
     case 407:
       return "The proxy wants a login. Check the user name and password in HTTP_PROXY.";
     case 409:
-      return /already exists|duplicate|Exists\b/i.test(words)
+      return /already exists|duplicate|Exists\b|attempting to store/i.test(words)
         ? "It already exists. Import the existing object, or change this one so that they differ."
         : undefined;
     case 413:

@@ -62,7 +62,8 @@ export class Endpoint {
 
     // With the version documents blocked, a service still says which version "latest" is.
     const answer = await probe(this.#session, `${this.root}/limits`, signal, microversionHeaders(word, "latest"));
-    const { headers } = answer.reply;
+    const { status, headers } = answer.reply;
+    if (status === 401) throw new ApiError(answer);
     const echoed = [headers["openstack-api-version"]?.split(" ").at(-1), headers["x-openstack-nova-api-version"]];
     return echoed.filter(isMicroversion).sort(compareVersions).at(-1);
   }

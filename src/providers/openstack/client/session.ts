@@ -7,6 +7,8 @@ import { type Answer, ApiError, bodyOf, unexpectedReply } from "./api-error.ts";
 import type { CatalogEntry, Identity, Named } from "./cloud.ts";
 
 const acceptJson = { accept: "application/json" };
+const checkCredentials = "Check the password, secret or token, the names, and that the user has a role there.";
+const checkAuthUrl = "Check that auth_url is the URL of Keystone v3.";
 
 /** The login that all of a provider's operations share. */
 export class Session {
@@ -15,7 +17,7 @@ export class Session {
   readonly #configuration: Configuration;
   readonly #transport: Transport;
   readonly #identity = new Shared("the login", (signal) => this.#logIn(signal));
-  #refusal: ApiError | undefined;
+  #refusal: Error | undefined;
 
   constructor(configuration: Configuration, transport: Transport) {
     this.keystone = `${configuration.authUrl.replace(/(\/v3(\.\d+)?(\/auth\/tokens)?)?\/*$/, "")}/v3`;
@@ -59,17 +61,14 @@ export class Session {
     const answer = { request, reply: await this.#transport.send(request) };
 
     const { status, headers } = answer.reply;
-    // Keystone says 404 of a token or an application credential that it does not know.
-    if (status === 401 || (status === 404 && new ApiError(answer).isNotFound)) {
-      const advice = `The login failed as ${login.who}. Check the password, secret or token, the names, and that the user has a role there.`;
-      // Reported as a 401, so that nothing takes a failed login for an object that is gone.
-      this.#refusal = new ApiError({ request, reply: { ...answer.reply, status: 401 } }, advice);
-      throw this.#refusal;
-    }
     if (status >= 300) {
-      // A plain error, since the status says nothing of the call that needed the login.
-      const advice = status === 404 || status === 405 ? "Check that auth_url is the URL of Keystone v3." : undefined;
-      throw new Error(`The login failed as ${login.who}. ${new ApiError(answer, advice).message}`);
+      // Keystone says 404 of a token or an application credential that it does not know.
+      const isRefusal = status === 401 || new ApiError(answer).isNotFound;
+      const advice = isRefusal ? checkCredentials : status === 404 || status === 405 ? checkAuthUrl : undefined;
+      // No ApiError, so that nobody takes its status for that of the call that needed the login.
+      const error = new Error(`Could not log in ${login.who}.\n${new ApiError(answer, advice).message}`);
+      if (isRefusal) this.#refusal = error;
+      throw error;
     }
     return identityOf(answer, login.givenToken ?? headers["x-subject-token"]);
   }
