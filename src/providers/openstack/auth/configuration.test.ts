@@ -143,6 +143,8 @@ describe("clouds.yaml", () => {
     [`${clean}    auth_type: v3oidcpassword\n`, "v3oidcpassword, which is not supported"],
     [`${clean}    profile: acme\n`, "no clouds-public.yaml"],
     ["clouds:\n\tprod: HUSH", "tabs"],
+    [clean.replace("      project_id", "\u00a0\u00a0project_id"), "line 7: replace the non-breaking spaces"],
+    [`\`\`\`yaml\n${clean}\`\`\`\n`, "Markdown fence"],
     ["clouds: [HUSH]", "must be a mapping"],
     ["", "lists no clouds"],
     [Buffer.from(clean.replace("0123", "HUSHé"), "latin1"), "not UTF-8"],

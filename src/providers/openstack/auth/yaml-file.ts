@@ -40,7 +40,11 @@ export async function readYamlFile(path: string): Promise<{ readonly content: un
     logLevel: "error",
     lineCounter,
   });
+  // Text pasted from a web page. Such indentation is valid YAML, but moves a key to another level.
+  const pasted = /^ *([\w-]+:)?\u00a0/m.exec(text);
+  if (pasted) throw invalid(pasted.index, "replace the non-breaking spaces with ordinary ones");
   const [error] = document.errors;
+  if (error && text.startsWith("```", error.pos[0])) throw invalid(error.pos[0], "remove the Markdown fence");
   if (error) throw invalid(error.pos[0], complaints[error.code] ?? `check the indentation, and ${quoteIt}`);
 
   const anchors = new Set<string>();
