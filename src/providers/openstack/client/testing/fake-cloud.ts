@@ -39,7 +39,7 @@ export const projects: Thing = kind("identity", "project");
 export const images: Thing = { ...kind("image", "image"), singular: undefined };
 
 export const own: Readonly<Record<string, string>> = { "x-openstack-request-id": "req-1" };
-export const password = "correct horse";
+export const password: string = "correct horse";
 
 export async function fakeCloud(given: Routes = {}, tls?: ServerOptions): Promise<FakeCloud> {
   let tokens = 0;
