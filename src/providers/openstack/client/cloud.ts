@@ -87,6 +87,8 @@ export interface CatalogEntry {
 export interface Cloud {
   /** The region asked for, else the provider's, else "". */
   readonly region: string;
+  /** The provider's environment, from which a few arguments take their defaults. */
+  readonly env: Readonly<Record<string, string | undefined>>;
   /** Logs in if that has not happened yet. */
   identity(): Promise<Identity>;
   /** Whether the service offers a microversion. `OS_COMPUTE_API_VERSION` is a ceiling. */

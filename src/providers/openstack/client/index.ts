@@ -50,7 +50,7 @@ export async function connect(settings: Settings, host: Host, surroundings: Surr
 
   if (!configuration.delayedAuth) await session.identity(new AbortController().signal);
   return {
-    in: (region, signal) => regionalCloud(connection, transport, region || configuration.region, signal),
+    in: (region, signal) => regionalCloud(connection, transport, region || configuration.region, signal, host.env),
     simulated: isSimulated(host.env),
     authUrl: configuration.authUrl,
     close: () => transport.close(),

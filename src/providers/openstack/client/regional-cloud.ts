@@ -12,6 +12,7 @@ export function regionalCloud(
   transport: Transport,
   region: string,
   signal: AbortSignal,
+  env: Cloud["env"],
 ): Cloud {
   // An operation may have any number of requests under way, and each listens.
   setMaxListeners(0, signal);
@@ -21,6 +22,7 @@ export function regionalCloud(
 
   return {
     region,
+    env,
     identity: () => connection.session.identity(signal),
     supports: (service, microversion) => api.supports(service, microversion),
     hasExtension: (alias) => api.hasExtension(alias),

@@ -1,0 +1,67 @@
+import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
+import { type Field, string } from "../../sdk/index.ts";
+
+/** A field that holds an IP address, in any of its spellings. */
+export function address(description = ""): Field<string | null> {
+  return string(description).check(isAddress).comparedAs(normalAddress);
+}
+
+/** A field that holds a MAC address, in any of its spellings. */
+export function macAddress(description = ""): Field<string | null> {
+  return string(description).check(isMac).comparedAs(normalMac);
+}
+
+function isAddress(text: string): string | undefined {
+  return isIP(text) ? undefined : "must be an IP address";
+}
+
+export function isCidr(text: string): string | undefined {
+  const [address = "", length = "", ...rest] = text.split("/");
+  const longest = isIP(address) === 4 ? 32 : 128;
+  const isValid = isIP(address) && /^\d{1,3}$/.test(length) && Number(length) <= longest && rest.length === 0;
+  return isValid ? undefined : 'must be a network in CIDR form, such as "10.0.0.0/24" or "fd00::/64"';
+}
+
+export function isAddressOrCidr(text: string): string | undefined {
+  return isAddress(text) && isCidr(text) && 'must be an IP address, or a network such as "10.0.0.0/24"';
+}
+
+/** One spelling for each address. Other text is returned as it is. */
+export function normalAddress(text: string): string {
+  return isIP(text) === 6 ? ipaddr.IPv6.parse(text).toRFC5952String() : text;
+}
+
+/** One spelling for each network: host bits are cleared, and a bare address is a network of one. */
+export function normalCidr(text: string): string {
+  if (isIP(text)) return `${normalAddress(text)}/${isIP(text) === 4 ? 32 : 128}`;
+  if (isCidr(text)) return text;
+  const [, length] = ipaddr.parseCIDR(text);
+  const family = text.includes(":") ? ipaddr.IPv6 : ipaddr.IPv4;
+  return `${normalAddress(family.networkAddressFromCIDR(text).toString())}/${length}`;
+}
+
+export function isSameAddress(a: string | null | undefined, b: string | null | undefined): boolean {
+  return normalAddress(a ?? "") === normalAddress(b ?? "");
+}
+
+export function isInCidr(address: string, cidr: string): boolean {
+  if (!isIP(address) || isCidr(cidr) || address.includes(":") !== cidr.includes(":")) return false;
+  return ipaddr.parse(address).match(ipaddr.parseCIDR(cidr));
+}
+
+/** The gateway that Neutron gives a new subnet. */
+export function defaultGateway(cidr: string): string {
+  const [network = ""] = normalCidr(cidr).split("/");
+  return network.includes(":") ? network : network.replace(/\d+$/, (last) => String(Number(last) + 1));
+}
+
+function isMac(text: string): string | undefined {
+  return /^[\da-f]{2}([:-][\da-f]{2}){5}$/i.test(text)
+    ? undefined
+    : 'must be a MAC address, such as "fa:16:3e:00:00:01"';
+}
+
+export function normalMac(text: string): string {
+  return text.toLowerCase().replaceAll("-", ":");
+}

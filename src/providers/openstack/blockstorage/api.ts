@@ -1,0 +1,84 @@
+import type { Cloud, Kind } from "../client/index.ts";
+
+export interface Volume {
+  readonly id: string;
+  readonly name?: string | null;
+  readonly status: string;
+  readonly size?: number;
+  readonly bootable?: string;
+  readonly multiattach?: boolean;
+  readonly volume_type?: string | null;
+  readonly metadata?: Readonly<Record<string, string>>;
+  readonly attachments?: readonly Attachment[];
+}
+
+export interface Attachment {
+  readonly id?: string;
+  /** Null where the volume is attached to a host rather than to a server. */
+  readonly server_id?: string | null;
+  readonly host_name?: string | null;
+  readonly device?: string | null;
+}
+
+export const volumes: Kind<Volume> = {
+  service: "block-storage",
+  noun: "volume",
+  path: ["volumes"],
+  listPath: ["volumes", "detail"],
+  singular: "volume",
+  plural: "volumes",
+};
+
+export const volumeTypes: Kind<{ readonly id: string; readonly name?: string }> = {
+  service: "block-storage",
+  noun: "volume type",
+  path: ["types"],
+  singular: "volume_type",
+  plural: "volume_types",
+};
+
+export function decodeAttachments({
+  attachments,
+}: Volume): { id?: string; instance_id?: string | null; device?: string | null }[] | undefined {
+  return attachments?.map(({ id, server_id, device }) => ({ id, instance_id: server_id, device }));
+}
+
+/** Whether Cinder, or Nova, is in the middle of something with the volume. */
+export function isBusy({ status }: Volume): boolean {
+  return status === "reserved" || (status.endsWith("ing") && !status.startsWith("error"));
+}
+
+/** Waits until the volume is not busy, and fails with Cinder's reason if that is because of an error. */
+export async function awaitVolume(cloud: Cloud, id: string, what: string): Promise<Volume> {
+  const volume = await cloud.waitFor(`volume ${id} to be ${what}`, async () => {
+    const now = await cloud.get(volumes, id);
+    return isBusy(now) ? undefined : now;
+  });
+  if (volume.status.startsWith("error")) throw await volumeFailure(cloud, volume, what);
+  return volume;
+}
+
+/** Cinder keeps the reasons for failures apart from the volume, in messages. */
+export async function volumeFailure(cloud: Cloud, { id, status }: Volume, what: string): Promise<Error> {
+  const reply = await cloud
+    .call<{ messages?: { user_message?: string; resource_uuid?: string }[] }>("block-storage", {
+      method: "GET",
+      path: ["messages"],
+      query: { resource_uuid: id, sort: "created_at:desc", limit: 1 },
+      needs: [{ microversion: "3.5", feature: "messages" }],
+    })
+    .catch(() => undefined);
+  const reason = reply?.messages?.find((message) => message.resource_uuid === id)?.user_message;
+  return new Error(`Volume ${id} was not ${what}; its status is ${status}. ${reason ?? "Cinder gives no reason."}`);
+}
+
+export async function extendVolume(cloud: Cloud, volume: Volume, size: number): Promise<void> {
+  await cloud.call("block-storage", {
+    method: "POST",
+    path: [...volumes.path, volume.id, "action"],
+    body: { "os-extend": { new_size: size } },
+    needs: volume.status === "in-use" ? [{ microversion: "3.42", feature: "growing an attached volume" }] : [],
+  });
+  const extended = await awaitVolume(cloud, volume.id, "extended");
+  if (extended.size !== undefined && extended.size < size) throw await volumeFailure(cloud, extended, "extended");
+}

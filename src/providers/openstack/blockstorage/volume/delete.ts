@@ -1,0 +1,35 @@
+import type { State } from "../../../../sdk/index.ts";
+import type { Cloud } from "../../client/index.ts";
+import { detachVolume } from "../../compute/volume-attach.ts";
+import { isBusy, type Volume, volumeFailure, volumes } from "../api.ts";
+import type { VolumeSchema } from "./schema.ts";
+
+/** Detaches the volume from the servers that the plan saw, and from no other, and deletes it. */
+export async function deleteVolume(cloud: Cloud, { id, attachment }: State<VolumeSchema>): Promise<void> {
+  const volume = await onceIdle(cloud, id, "to be idle");
+  if (!volume) return;
+
+  const holders = volume.attachments ?? [];
+  const stranger = holders.find(
+    ({ server_id }) => !server_id || !attachment?.some((seen) => seen.instance_id === server_id),
+  );
+  if (stranger) {
+    const holder = stranger.server_id ? `server ${stranger.server_id}` : `host ${stranger.host_name}`;
+    const advice = stranger.server_id ? ", which the plan did not show. Detach it, or plan again" : ". Detach it first";
+    throw new Error(`The volume is attached to ${holder}${advice}.`);
+  }
+  for (const { server_id } of holders) await detachVolume(cloud, server_id ?? "", id);
+
+  await cloud.remove(volumes, id);
+  const survivor = await onceIdle(cloud, id, "to be deleted");
+  if (survivor) throw await volumeFailure(cloud, survivor, "deleted");
+}
+
+/** Resolves to null if the volume is gone. */
+function onceIdle(cloud: Cloud, id: string, what: string): Promise<Volume | null> {
+  return cloud.waitFor(`volume ${id} ${what}`, async () => {
+    const volume = await cloud.find(volumes, id);
+    if (!volume || volume.status === "deleted") return null;
+    return isBusy(volume) ? undefined : volume;
+  });
+}

@@ -1,0 +1,122 @@
+import { ArgumentError, fromWire, type Planning, toWire, UNKNOWN, type Update } from "../../../../sdk/index.ts";
+import { isUuid } from "../../checks.ts";
+import type { Cloud } from "../../client/index.ts";
+import { type OpenStackResource, openstackResource } from "../../declare.ts";
+import { entryChanges } from "../../managed.ts";
+import { updateMetadata } from "../../metadata.ts";
+import {
+  awaitVolume,
+  decodeAttachments,
+  extendVolume,
+  type Volume,
+  volumeFailure,
+  volumes,
+  volumeTypes,
+} from "../api.ts";
+import { deleteVolume } from "./delete.ts";
+import { schema, type VolumeSchema } from "./schema.ts";
+
+/** Keys that Cinder puts among the user's. */
+const CINDER_KEYS = ["readonly", "attached_mode", "src_backup_id"];
+
+export const volume: OpenStackResource = openstackResource({
+  type: "openstack_blockstorage_volume_v3",
+  description: "A block device that outlives the servers it is attached to.",
+  schema,
+  conflicts: [["image_id", "snapshot_id", "source_vol_id", "backup_id"]],
+
+  plan(planning) {
+    keepCinderKeys(planning);
+    const { prior, planned, isReplaced } = planning;
+    if (prior && planned.size !== UNKNOWN && planned.size < prior.size && !isReplaced()) {
+      throw new ArgumentError(
+        "size",
+        `The volume has ${prior.size} GiB and cannot shrink to ${planned.size}. Set size to ${prior.size} or more, ` +
+          "or, to replace the volume and lose its data, taint it first.",
+      );
+    }
+  },
+
+  async create(cloud, { values, save }) {
+    const hints = values.scheduler_hints.flatMap(({ additional_properties, ...named }) =>
+      Object.entries({ ...named, ...additional_properties }).filter(([, hint]) => hint?.length),
+    );
+    const { volume } = await cloud.call<{ volume: Volume }>("block-storage", {
+      method: "POST",
+      path: volumes.path,
+      body: {
+        volume: toWire(schema, values),
+        ...(hints.length > 0 && { "OS-SCH-HNT:scheduler_hints": Object.fromEntries(hints) }),
+      },
+      needs: values.backup_id ? [{ microversion: "3.47", feature: "backup_id" }] : [],
+    });
+    save({ id: volume.id });
+    await awaitVolume(cloud, volume.id, "created");
+  },
+
+  async read(cloud, { state }) {
+    const volume = await cloud.find(volumes, state.id);
+    if (!volume) return null;
+    return {
+      ...fromWire(schema, volume),
+      volume_type: (await hasType(cloud, volume, state.volume_type)) ? state.volume_type : volume.volume_type,
+      attachment: decodeAttachments(volume),
+    };
+  },
+
+  async update(cloud, update) {
+    const { prior, values, changed } = update;
+    const { name, description } = toWire(schema, values, changed);
+    await cloud.update(volumes, prior.id, {
+      ...(name !== undefined && { name }),
+      ...(description !== undefined && { description }),
+    });
+    if (changed.has("metadata"))
+      await updateMetadata(cloud, volumes, prior.id, userKeys(prior.metadata, values.metadata), values.metadata);
+    if (changed.has("size")) await grow(cloud, update);
+    if (changed.has("volume_type")) await retype(cloud, update);
+  },
+
+  delete: (cloud, { state }) => deleteVolume(cloud, state),
+});
+
+function userKeys(actual: Record<string, string> | null, wanted: object | null): Record<string, string> {
+  const entries = Object.entries(actual ?? {});
+  return Object.fromEntries(entries.filter(([key]) => !CINDER_KEYS.includes(key) || Object.hasOwn(wanted ?? {}, key)));
+}
+
+function keepCinderKeys({ prior, planned }: Planning<VolumeSchema>): void {
+  if (!prior || planned.metadata === UNKNOWN) return;
+  const wanted = planned.metadata as Record<string, string> | null;
+  const { written, removed } = entryChanges(userKeys(prior.metadata, wanted), wanted);
+  if (Object.keys(written).length + removed.length === 0) planned.metadata = prior.metadata;
+}
+
+/** Cinder reports the type's name, even if it was given by id. */
+async function hasType(cloud: Cloud, volume: Volume, type: string | null): Promise<boolean> {
+  if (!type) return false;
+  return (
+    type === volume.volume_type || (isUuid(type) && (await cloud.find(volumeTypes, type))?.name === volume.volume_type)
+  );
+}
+
+async function grow(cloud: Cloud, { prior, values }: Update<VolumeSchema>): Promise<void> {
+  const volume = await awaitVolume(cloud, prior.id, "ready to grow");
+  if (volume.size === values.size) return;
+  if (volume.status === "in-use" && !values.enable_online_resize) {
+    throw new ArgumentError("size", "The volume is attached. Set enable_online_resize = true to grow it all the same.");
+  }
+  await extendVolume(cloud, volume, values.size);
+}
+
+async function retype(cloud: Cloud, { prior, values }: Update<VolumeSchema>): Promise<void> {
+  if (await hasType(cloud, await awaitVolume(cloud, prior.id, "ready to be retyped"), values.volume_type)) return;
+  await cloud.call("block-storage", {
+    method: "POST",
+    path: [...volumes.path, prior.id, "action"],
+    body: { "os-retype": { new_type: values.volume_type, migration_policy: values.volume_retype_policy || "never" } },
+  });
+  // A retype that cannot be scheduled leaves no error status, only the old type.
+  const volume = await awaitVolume(cloud, prior.id, "retyped");
+  if (!(await hasType(cloud, volume, values.volume_type))) throw await volumeFailure(cloud, volume, "retyped");
+}

@@ -1,0 +1,101 @@
+import type { Kind } from "../client/index.ts";
+
+export interface Server {
+  readonly id: string;
+  readonly status: string;
+  readonly name?: string;
+  /** "" for a server that booted from a volume. */
+  readonly image?: { readonly id: string } | "";
+  /** Microversion 2.47 gives the name in place of the id. */
+  readonly flavor?: { readonly id?: string; readonly original_name?: string };
+  readonly key_name?: string | null;
+  readonly metadata?: Readonly<Record<string, string>>;
+  readonly tags?: readonly string[];
+  readonly security_groups?: readonly { readonly name: string }[];
+  readonly addresses?: Readonly<Record<string, readonly { readonly "OS-EXT-IPS-MAC:mac_addr"?: string }[]>>;
+  readonly accessIPv4?: string;
+  readonly accessIPv6?: string;
+  readonly created?: string;
+  readonly updated?: string;
+  readonly fault?: { readonly message?: string };
+  readonly "OS-EXT-STS:task_state"?: string | null;
+  readonly "OS-EXT-AZ:availability_zone"?: string;
+  readonly "OS-EXT-SRV-ATTR:hostname"?: string;
+  readonly "OS-EXT-SRV-ATTR:hypervisor_hostname"?: string | null;
+  readonly "OS-EXT-SRV-ATTR:user_data"?: string | null;
+}
+
+export interface Flavor {
+  readonly id: string;
+  readonly name: string;
+  readonly ram: number;
+  readonly disk: number;
+  readonly vcpus: number;
+  /** "" for none, before microversion 2.75. */
+  readonly swap?: number | "";
+  readonly rxtx_factor?: number;
+  readonly extra_specs?: Readonly<Record<string, string>>;
+  readonly "os-flavor-access:is_public"?: boolean;
+}
+
+export interface KeyPair {
+  readonly name: string;
+  readonly fingerprint?: string;
+  readonly private_key?: string;
+}
+
+export interface ServerGroup {
+  readonly id: string;
+  readonly name?: string;
+  /** Before microversion 2.64. */
+  readonly policies?: readonly string[];
+  readonly policy?: string;
+  readonly rules?: { readonly max_server_per_host?: number };
+}
+
+export interface VolumeAttachment {
+  readonly volumeId: string;
+  readonly device?: string | null;
+  readonly tag?: string | null;
+}
+
+export interface InterfaceAttachment {
+  readonly port_id: string;
+  readonly net_id?: string;
+  readonly fixed_ips?: readonly { readonly ip_address: string }[] | null;
+}
+
+function collection<T>(noun: string, path: readonly string[], singular: string, readWith?: string[]): Kind<T> {
+  return { service: "compute", noun, path, singular, plural: `${singular}s`, readWith };
+}
+
+/** Tags come with 2.26, the flavor's name with 2.47 and the host name with 2.90. */
+export const servers: Kind<Server> = collection("server", ["servers"], "server", ["2.26", "2.47", "2.90"]);
+/** Servers as the first version of the API shows them, which is the only way to learn their flavor's id. */
+export const serversWithFlavorIds: Kind<Server> = collection("server", ["servers"], "server");
+export const flavors: Kind<Flavor> = {
+  ...collection<Flavor>("flavor", ["flavors"], "flavor", ["2.55", "2.61"]),
+  listPath: ["flavors", "detail"],
+};
+export const keyPairs: Kind<KeyPair> = collection("key pair", ["os-keypairs"], "keypair");
+export const serverGroups: Kind<ServerGroup> = collection("server group", ["os-server-groups"], "server_group", [
+  "2.13",
+  "2.64",
+]);
+
+export function volumeAttachments(serverId: string): Kind<VolumeAttachment> {
+  return collection("volume attachment", ["servers", serverId, "os-volume_attachments"], "volumeAttachment", ["2.70"]);
+}
+
+export function interfaceAttachments(serverId: string): Kind<InterfaceAttachment> {
+  return collection("interface", ["servers", serverId, "os-interface"], "interfaceAttachment");
+}
+
+/** Splits the id of something that belongs to a server. */
+export function splitId(id: string, second: string): [string, string] {
+  const [serverId, childId, ...rest] = id.split("/");
+  if (!serverId || !childId || rest.length > 0) {
+    throw new Error(`The id must have the form SERVER_ID/${second}; it is ${JSON.stringify(id)}.`);
+  }
+  return [serverId, childId];
+}

@@ -1,0 +1,149 @@
+import type { Update } from "../../../../sdk/index.ts";
+import type { Cloud } from "../../client/index.ts";
+import { isRefusal } from "../../errors.ts";
+import { withChange } from "../../managed.ts";
+import { updateMetadata } from "../../metadata.ts";
+import { type Server, servers, serversWithFlavorIds } from "../api.ts";
+import { act, awaitServer, isServerBusy, isWorking, serverFailure } from "../server-state.ts";
+import { changeInterfaces, claim } from "./apply-interfaces.ts";
+import { changeBlockDevices } from "./block-devices.ts";
+import { encodePersonality, hostnameNeed, putTags } from "./create.ts";
+import { isPlaceholder, resolveFlavor, resolveImage } from "./flavor-and-image.ts";
+import { portsOf } from "./interfaces.ts";
+import { notesIn } from "./notes.ts";
+import { setPowerState } from "./power.ts";
+import type { InstanceSchema } from "./schema.ts";
+import { changeSecurityGroups } from "./security-groups.ts";
+
+type Change = Update<InstanceSchema>;
+
+export async function updateInstance(cloud: Cloud, update: Change): Promise<void> {
+  const { prior, values, changed, memory, save } = update;
+  const { id } = prior;
+  if (notesIn(memory).resizing) await finishResize(cloud, update);
+
+  // A server that is off or shelved refuses most changes, so it wakes first and goes to sleep last.
+  const wakes = values.power_state.toLowerCase() === "active" || prior.power_state.startsWith("shelved");
+  if (changed.has("power_state") && wakes) await setPowerState(cloud, id, values.power_state);
+
+  await changeLabels(cloud, update);
+  await changeNetworking(cloud, update);
+  if (changed.has("block_device")) {
+    await changeBlockDevices(cloud, update);
+    save({ block_device: values.block_device });
+  }
+  if (changed.has("flavor_id") || changed.has("flavor_name")) await resize(cloud, update);
+  if (changed.has("image_id") || changed.has("image_name")) await rebuild(cloud, update);
+  if (changed.has("admin_pass") && values.admin_pass) {
+    await act(cloud, id, { changePassword: { adminPass: values.admin_pass } });
+    await awaitServer(cloud, id, "take the password", isHealthy);
+    save({ admin_pass: values.admin_pass });
+  }
+
+  if (changed.has("power_state") && !wakes) await setPowerState(cloud, id, values.power_state);
+}
+
+function isHealthy({ status }: Server): boolean {
+  return status !== "ERROR";
+}
+
+async function changeLabels(cloud: Cloud, { prior, values, changed, save }: Change): Promise<void> {
+  const { id } = prior;
+  if (changed.has("name")) await cloud.update(servers, id, { name: values.name });
+  if (changed.has("hostname") && values.hostname) {
+    await cloud.update(servers, id, { hostname: values.hostname }, { needs: [hostnameNeed(values.hostname)] });
+  }
+  if (changed.has("metadata")) {
+    await cloud.whileBusy(() => updateMetadata(cloud, servers, id, prior.metadata, values.metadata), isServerBusy);
+    save({ metadata: values.metadata });
+  }
+  if (changed.has("tags")) {
+    await putTags(cloud, id, withChange((await cloud.get(servers, id)).tags, prior.tags, values.tags));
+    save({ tags: values.tags });
+  }
+}
+
+async function changeNetworking(cloud: Cloud, update: Change): Promise<void> {
+  const { prior, values, config, changed, memory } = update;
+  const notes = notesIn(memory);
+  notes.groupsUnset = config.security_groups === null;
+  if (!changed.has("network")) {
+    // The plan matched these blocks to their ports, which after an import is the first proof that they are ours.
+    for (const [index, written] of config.network.entries()) {
+      const port = prior.network[index]?.port;
+      if (port && !notes.claims?.[port]) claim(notes, port, written);
+    }
+    if (!changed.has("security_groups")) return;
+  }
+
+  const server = await cloud.get(servers, prior.id);
+  const { blocks, made } = changed.has("network")
+    ? await changeInterfaces(cloud, server, update)
+    : { blocks: prior.network, made: [] };
+  if (!changed.has("security_groups") && (made.length === 0 || (!values.security_groups?.length && notes.groupsUnset)))
+    return;
+  const [before, after] = [prior.security_groups ?? [], values.security_groups ?? []];
+  await changeSecurityGroups(
+    cloud,
+    { blocks, attached: await portsOf(cloud, server), before, after, fresh: made },
+    update,
+  );
+}
+
+async function resize(cloud: Cloud, update: Change): Promise<void> {
+  const { prior, values, config, memory, save } = update;
+  const { id } = prior;
+  // An old cloud cannot name a deleted flavor, so there is nothing to compare the configured name with.
+  if (!config.flavor_id && !prior.flavor_name) return;
+  const flavorRef = await resolveFlavor(cloud, config);
+  const hasFlavor = async (): Promise<boolean> => (await cloud.get(serversWithFlavorIds, id)).flavor?.id === flavorRef;
+
+  if (!(await hasFlavor())) {
+    await act(cloud, id, { resize: { flavorRef } });
+    notesIn(memory).resizing = true;
+    const server = await finishResize(cloud, update);
+    if (!(await hasFlavor())) throw await serverFailure(cloud, server, "resize");
+  }
+  save({ flavor_id: flavorRef, flavor_name: values.flavor_name });
+}
+
+async function finishResize(cloud: Cloud, { prior: { id }, values, memory }: Change): Promise<Server> {
+  let server = await awaitServer(cloud, id, "resize");
+  if (server.status === "VERIFY_RESIZE" && !values.vendor_options[0]?.ignore_resize_confirmation) {
+    await act(cloud, id, { confirmResize: null }).catch(async (error: unknown) => {
+      // The cloud may have confirmed it by itself in the meantime.
+      const isRace =
+        (isRefusal(error, 409) || isRefusal(error, 400)) && (await cloud.get(servers, id)).status !== "VERIFY_RESIZE";
+      if (!isRace) throw error;
+    });
+  }
+  if (server.status === "VERIFY_RESIZE") {
+    server = await cloud.waitFor(`the resize of server ${id} to be confirmed`, async () => {
+      const now = await cloud.get(servers, id);
+      return now.status === "VERIFY_RESIZE" || isWorking(now) ? undefined : now;
+    });
+  }
+  notesIn(memory).resizing = undefined;
+  if (!isHealthy(server)) throw await serverFailure(cloud, server, "resize");
+  return server;
+}
+
+/** Rebuilds only where the plan warned of it. */
+async function rebuild(cloud: Cloud, { prior, values, config, save }: Change): Promise<void> {
+  const { id } = prior;
+  const { image } = await cloud.get(servers, id);
+  if (!image) return;
+  const before = config.image_id ? prior.image_id : prior.image_name;
+  const imageRef = before && !isPlaceholder(before) ? await resolveImage(cloud, config) : image.id;
+  if (imageRef && imageRef !== image.id) {
+    const personality = encodePersonality(values.personality);
+    const body = {
+      imageRef,
+      adminPass: values.admin_pass || undefined,
+      personality: personality.length > 0 ? personality : undefined,
+    };
+    await act(cloud, id, { rebuild: body });
+    await awaitServer(cloud, id, "rebuild", (now) => isHealthy(now) && Boolean(now.image && now.image.id === imageRef));
+  }
+  save({ image_id: imageRef, image_name: values.image_name });
+}

@@ -1,0 +1,62 @@
+import { fromWire, string, toWire } from "../../../sdk/index.ts";
+import { isNotEmpty } from "../checks.ts";
+import type { CallOptions, Cloud } from "../client/index.ts";
+import { type OpenStackResource, openstackResource } from "../declare.ts";
+import { collision, isRefusal } from "../errors.ts";
+import { expandValueSpecs, value_specs } from "../value-specs.ts";
+import { type KeyPair, keyPairs } from "./api.ts";
+
+const TYPE = "openstack_compute_keypair_v2";
+
+const schema = {
+  name: string("A name that is unique for the user.").required().replaces().check(isNotEmpty),
+  public_key: string("An OpenSSH public key. Nova generates a pair if it is left out.")
+    .optional()
+    .computed()
+    .replaces()
+    .comparedAs((key) => key.trim()),
+  user_id: string("The owner. Only an administrator can name another user.").optional().computed().replaces(),
+  private_key: string("The generated private key. It is stored in state, unencrypted.").computed().sensitive(),
+  fingerprint: string("The public key's fingerprint.").computed(),
+  value_specs,
+};
+
+export const keyPair: OpenStackResource = openstackResource({
+  type: TYPE,
+  description: "An SSH key that new servers can be given. Its id is its name.",
+  schema,
+
+  async create(cloud, { values, save }) {
+    const { user_id, ...fields } = toWire(schema, values);
+    const { needs } = await ownerOf(cloud, values.user_id);
+    const body = { ...fields, ...(needs && { user_id }), ...expandValueSpecs(values.value_specs) };
+    const { name, private_key, fingerprint } = await cloud.create(keyPairs, body, { needs }).catch((error: unknown) => {
+      throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, TYPE, values.name) : error;
+    });
+    save({ id: name, private_key, fingerprint });
+  },
+
+  async read(cloud, { state }) {
+    const pair = await findOurs(cloud, state);
+    return pair ? fromWire(schema, pair) : null;
+  },
+
+  async delete(cloud, { state }) {
+    if (await findOurs(cloud, state)) await cloud.remove(keyPairs, state.id, await ownerOf(cloud, state.user_id));
+  },
+});
+
+/** A key pair has no id but its name, so one with another fingerprint is somebody else's. */
+async function findOurs(
+  cloud: Cloud,
+  { id, user_id, fingerprint }: { id: string; user_id: string | null; fingerprint: string | null },
+): Promise<KeyPair | undefined> {
+  const pair = await cloud.find(keyPairs, id, await ownerOf(cloud, user_id));
+  return fingerprint && pair?.fingerprint && pair.fingerprint !== fingerprint ? undefined : pair;
+}
+
+/** What a request needs to reach the key pairs of a user other than the one logged in. */
+export async function ownerOf(cloud: Cloud, userId: string | null): Promise<CallOptions> {
+  if (!userId || userId === (await cloud.identity()).user.id) return {};
+  return { query: { user_id: userId }, needs: [{ microversion: "2.10", feature: "user_id" }] };
+}

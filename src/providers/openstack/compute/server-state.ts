@@ -1,0 +1,77 @@
+import type { ApiFailure, Cloud, Need } from "../client/index.ts";
+import { type Server, servers } from "./api.ts";
+
+const PASSING_STATUSES = [
+  "BUILD",
+  "REBUILD",
+  "RESIZE",
+  "REVERT_RESIZE",
+  "REBOOT",
+  "HARD_REBOOT",
+  "MIGRATING",
+  "PASSWORD",
+];
+
+export function isWorking(server: Server): boolean {
+  return Boolean(server["OS-EXT-STS:task_state"]) || PASSING_STATUSES.includes(server.status);
+}
+
+/** Nova does one thing at a time to a server, and refuses the next with a conflict that names the task. */
+export function isServerBusy({ status, reason }: ApiFailure): boolean {
+  return status === 409 && /task_state (?!None)|vm_state building|is not ready/.test(reason);
+}
+
+export async function act(cloud: Cloud, id: string, action: object, needs?: readonly Need[]): Promise<void> {
+  const path = [...servers.path, id, "action"];
+  await cloud.whileBusy(() => cloud.call("compute", { method: "POST", path, body: action, needs }), isServerBusy);
+}
+
+/**
+ * Waits until Nova has finished its task, and fails with Nova's reason unless the server is then as `isDone` wants.
+ * `what` completes "waiting for the server to".
+ */
+export async function awaitServer(
+  cloud: Cloud,
+  id: string,
+  what: string,
+  isDone: (server: Server) => boolean = () => true,
+): Promise<Server> {
+  const server = await cloud.waitFor(`server ${id} to ${what}`, async () => {
+    const now = await cloud.get(servers, id);
+    return isWorking(now) ? undefined : now;
+  });
+  if (!isDone(server)) throw await serverFailure(cloud, server, what);
+  return server;
+}
+
+export async function serverFailure(cloud: Cloud, server: Server, what: string): Promise<Error> {
+  const reason = server.fault?.message ?? (await lastFailedAction(cloud, server.id).catch(() => undefined));
+  return new Error(
+    `Server ${server.id} did not ${what}; its status is ${server.status}. ${reason ?? "Nova gives no reason."}`,
+  );
+}
+
+interface Action {
+  readonly action?: string;
+  readonly request_id: string;
+  readonly message?: string | null;
+  readonly events?: readonly { readonly result?: string; readonly details?: string | null }[];
+}
+
+/** An action that Nova rolls back, as it does a resize without a host, leaves its reason only in the server's history. */
+async function lastFailedAction(cloud: Cloud, id: string): Promise<string | undefined> {
+  const path = [...servers.path, id, "os-instance-actions"];
+  const [last] = (await cloud.call<{ instanceActions: Action[] }>("compute", { method: "GET", path })).instanceActions;
+  if (!last) return undefined;
+  let details: string | null | undefined;
+  if (await cloud.supports("compute", "2.84")) {
+    const { instanceAction } = await cloud.call<{ instanceAction: Action }>("compute", {
+      method: "GET",
+      path: [...path, last.request_id],
+      needs: [{ microversion: "2.84", feature: "the details of an action" }],
+    });
+    details = instanceAction.events?.find(({ result }) => result === "Error")?.details;
+  }
+  const reason = details ?? last.message;
+  return reason ? `Nova's ${last.action} (${last.request_id}) failed: ${reason}` : undefined;
+}

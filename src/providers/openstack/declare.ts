@@ -1,0 +1,52 @@
+import {
+  type DataSource,
+  type DataSourceDefinition,
+  dataSource,
+  type Planning,
+  type Resource,
+  type ResourceDefinition,
+  resource,
+  type Schema,
+  string,
+} from "../../sdk/index.ts";
+import type { Cloud } from "./client/index.ts";
+
+export type OpenStackResource = Resource<Cloud>;
+export type OpenStackDataSource = DataSource<Cloud>;
+
+const region = string("The region. The provider's, unless set.").optional().computed();
+const regional = { region };
+
+/** Declares a resource type of the incumbent's, adding `region` and `timeouts`. */
+export function openstackResource<S extends Schema>(definition: ResourceDefinition<Cloud, S>): OpenStackResource {
+  const { schema, timeouts, plan, read } = definition;
+  return resource<Cloud, S>({
+    ...definition,
+    legacy: true,
+    schema: { ...schema, ...regional },
+    timeouts: { create: "10m", update: "10m", delete: "10m", ...timeouts },
+    plan(planning) {
+      planRegion(planning as unknown as Planning<typeof regional>);
+      plan?.(planning);
+    },
+    async read(cloud, reading) {
+      const report = await read(cloud, reading);
+      return report && { ...report, region: cloud.region };
+    },
+  });
+}
+
+/** State from a provider without a region has none. Naming the region later moves nothing. */
+function planRegion({ prior, replace }: Planning<typeof regional>): void {
+  if (prior?.region) replace("region");
+}
+
+/** Declares a data source of the incumbent's, adding `region`. */
+export function openstackDataSource<S extends Schema>(definition: DataSourceDefinition<Cloud, S>): OpenStackDataSource {
+  return dataSource<Cloud, S>({
+    ...definition,
+    legacy: true,
+    schema: { ...definition.schema, ...regional },
+    read: async (cloud, lookup) => ({ ...(await definition.read(cloud, lookup)), region: cloud.region }),
+  });
+}

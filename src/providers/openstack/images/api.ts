@@ -1,0 +1,39 @@
+import type { Kind } from "../client/index.ts";
+import { asStrings } from "../metadata.ts";
+
+/** An image's properties stand beside its own fields. */
+export interface Image {
+  readonly id: string;
+  readonly name?: string | null;
+  readonly status?: string;
+  readonly created_at?: string;
+  readonly tags?: readonly string[];
+  readonly checksum?: string | null;
+  readonly os_hash_algo?: string | null;
+  readonly os_hash_value?: string | null;
+  readonly os_glance_failed_import?: string;
+  readonly [property: string]: unknown;
+}
+
+export const images: Kind<Image> = { service: "image", noun: "image", path: ["images"], plural: "images" };
+
+const OWN_FIELDS = new Set([
+  ...["id", "name", "status", "owner", "visibility", "protected", "os_hidden", "tags", "created_at", "updated_at"],
+  ...["container_format", "disk_format", "min_disk", "min_ram", "size", "virtual_size", "checksum"],
+  ...["self", "file", "schema"],
+]);
+
+export function propertiesOf(image: Image): Record<string, string> {
+  return asStrings(Object.fromEntries(Object.entries(image).filter(([key]) => !OWN_FIELDS.has(key))));
+}
+
+/** Whether Glance keeps a key for itself. Other keys that start with `os_`, such as `os_distro`, are the user's. */
+export function isReserved(key: string): boolean {
+  const isGlances = ["os_hash_algo", "os_hash_value", "stores", "direct_url", "locations"].includes(key);
+  return isGlances || key.startsWith("os_glance") || OWN_FIELDS.has(key);
+}
+
+/** Glance reads the text before a colon as an operator, so a name with one is given an operator of its own. */
+export function exactName(name: string): string {
+  return name.includes(":") ? `eq:${name}` : name;
+}

@@ -1,0 +1,4 @@
+import { serve } from "../../sdk/index.ts";
+import { openstack } from "./provider.ts";
+
+serve(openstack);

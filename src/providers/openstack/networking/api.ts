@@ -1,0 +1,102 @@
+import type { Kind } from "../client/index.ts";
+
+// Only the fields that code reads are typed. Any but the id may be missing: policy and extensions decide.
+
+export interface NeutronObject {
+  readonly id: string;
+  readonly name?: string;
+  readonly description?: string;
+  readonly status?: string;
+  readonly tenant_id?: string;
+  readonly tags?: readonly string[];
+}
+
+export interface Segment {
+  readonly "provider:network_type"?: string | null;
+  readonly "provider:physical_network"?: string | null;
+  readonly "provider:segmentation_id"?: number | null;
+}
+
+export interface Network extends NeutronObject, Segment {
+  readonly segments?: readonly Segment[];
+  readonly subnets?: readonly string[];
+}
+
+export interface Subnet extends NeutronObject {
+  readonly network_id?: string;
+  readonly cidr?: string;
+  readonly gateway_ip?: string | null;
+  readonly dns_publish_fixed_ip?: boolean;
+}
+
+export interface FixedIp {
+  readonly subnet_id: string;
+  readonly ip_address: string;
+}
+
+export interface Port extends NeutronObject {
+  readonly network_id: string;
+  readonly mac_address?: string;
+  readonly device_id?: string;
+  readonly device_owner?: string;
+  readonly fixed_ips?: readonly FixedIp[];
+  readonly security_groups?: readonly string[];
+  readonly port_security_enabled?: boolean;
+  readonly allowed_address_pairs?: readonly { readonly ip_address: string; readonly mac_address?: string }[];
+  readonly dns_assignment?: readonly Readonly<Record<string, unknown>>[];
+  readonly "binding:host_id"?: string;
+  readonly "binding:profile"?: Readonly<Record<string, unknown>> | null;
+  readonly "binding:vif_details"?: Readonly<Record<string, unknown>> | null;
+  readonly "binding:vif_type"?: string;
+  readonly "binding:vnic_type"?: string;
+}
+
+export interface Route {
+  readonly destination: string;
+  readonly nexthop: string;
+}
+
+export interface Router extends NeutronObject {
+  readonly routes?: readonly Route[];
+  readonly external_gateway_info?: {
+    readonly network_id?: string;
+    readonly enable_snat?: boolean;
+    readonly qos_policy_id?: string | null;
+    readonly external_fixed_ips?: readonly FixedIp[];
+  } | null;
+}
+
+export interface SecurityGroupRule extends NeutronObject {
+  readonly direction?: string;
+  readonly ethertype?: string;
+  readonly protocol?: string | null;
+  readonly port_range_min?: number | null;
+  readonly port_range_max?: number | null;
+  readonly remote_ip_prefix?: string | null;
+  readonly remote_group_id?: string | null;
+  readonly remote_address_group_id?: string | null;
+}
+
+export interface SecurityGroup extends NeutronObject {
+  readonly security_group_rules?: readonly SecurityGroupRule[];
+}
+
+export interface FloatingIp extends NeutronObject {
+  readonly floating_ip_address: string;
+  readonly floating_network_id: string;
+  readonly port_id?: string | null;
+  readonly fixed_ip_address?: string | null;
+}
+
+function collection<T>(singular: string, noun = singular.replaceAll("_", " ")): Kind<T> {
+  const plural = `${singular}s`;
+  return { service: "network", noun, singular, plural, path: [plural.replaceAll("_", "-")] };
+}
+
+export const networks: Kind<Network> = collection("network");
+export const subnets: Kind<Subnet> = collection("subnet");
+export const ports: Kind<Port> = collection("port");
+export const routers: Kind<Router> = collection("router");
+export const securityGroups: Kind<SecurityGroup> = collection("security_group");
+export const securityGroupRules: Kind<SecurityGroupRule> = collection("security_group_rule");
+export const floatingIps: Kind<FloatingIp> = collection("floatingip", "floating IP");

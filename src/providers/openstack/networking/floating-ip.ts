@@ -1,0 +1,87 @@
+import { list, string, toWire } from "../../../sdk/index.ts";
+import { address } from "../addresses.ts";
+import type { Cloud } from "../client/index.ts";
+import type { OpenStackResource } from "../declare.ts";
+import { collision, isRefusal } from "../errors.ts";
+import { value_specs } from "../value-specs.ts";
+import { floatingIps, networks } from "./api.ts";
+import { description, tagged, tenant_id } from "./fields.ts";
+import { findByNameOrId } from "./find.ts";
+import { createObject, neutronResource, onFirstFreeSubnet, reportObject, updateObject } from "./neutron.ts";
+
+const TYPE = "openstack_networking_floatingip_v2";
+
+const schema = {
+  pool: string("The name or id of the external network.").required().replaces().local(),
+  description,
+  address: address("The public address. Choosing it usually needs an administrator.")
+    .optional()
+    .computed()
+    .replaces()
+    .wire("floating_ip_address"),
+  subnet_id: string("The external subnet to take it from.").optional().computed().replaces().unreadable(),
+  subnet_ids: list(string(), "External subnets to try in turn at creation, until one has room.")
+    .optional()
+    .unreadable()
+    .local(),
+  port_id: string("The port that it leads to. Leaving it out keeps any association.").optional().computed(),
+  fixed_ip: address("Which of the port's addresses it leads to.").optional().computed().wire("fixed_ip_address"),
+  dns_name: string("The host name in the external DNS.").optional().computed().replaces(),
+  dns_domain: string("The domain of that name, ending in a dot.").optional().computed().replaces(),
+  tenant_id,
+  ...tagged,
+  value_specs,
+};
+
+export const floatingIp: OpenStackResource = neutronResource({
+  type: TYPE,
+  description: "A public address from an external network.",
+  kind: floatingIps,
+  schema,
+  conflicts: [["subnet_id", "subnet_ids"]],
+  derived: { fixed_ip: ["port_id"] },
+
+  plan({ config, prior, planned, memory }) {
+    // Another name for the same network, such as its new one, must not cost the address.
+    if (prior && (memory.poolNames as unknown[] | undefined)?.includes(config.pool)) planned.pool = prior.pool;
+  },
+
+  async create(cloud, creation) {
+    const { values, save } = creation;
+    const floating_network_id = (await findByNameOrId(cloud, networks, values.pool)).id;
+    const allocate = async (subnet_id: string | undefined): Promise<void> => {
+      const body = { ...toWire(schema, values), floating_network_id, ...(subnet_id && { subnet_id }) };
+      await onceRouted(cloud, () => createObject(cloud, floatingIps, creation, body));
+      save({ subnet_id });
+    };
+    await onFirstFreeSubnet(values.subnet_ids, allocate).catch(async (error: unknown) => {
+      if (!values.address || !isRefusal(error, 409)) throw error;
+      const [existing] = await cloud.list(floatingIps, { query: { floating_ip_address: values.address } });
+      throw existing ? collision(`Floating IP ${values.address}`, TYPE, existing.id) : error;
+    });
+  },
+
+  async read(cloud, reading) {
+    const ip = await cloud.find(floatingIps, reading.state.id);
+    if (!ip) return null;
+    const name = (await cloud.find(networks, ip.floating_network_id))?.name;
+    reading.memory.poolNames = name ? [ip.floating_network_id, name] : [ip.floating_network_id];
+    return { ...reportObject(schema, ip, reading), pool: reading.state.pool || name || ip.floating_network_id };
+  },
+
+  async update(cloud, update) {
+    const { values, changed } = update;
+    // Neutron takes an address only together with its port.
+    const association = changed.has("fixed_ip") && { port_id: values.port_id };
+    const body = { ...toWire(schema, values, changed), ...association };
+    await onceRouted(cloud, () => updateObject(cloud, floatingIps, update, body));
+  },
+});
+
+/** A port's router interface is often made in the same apply, with nothing to order the two. */
+const ROUTE_PATIENCE_MS = 20_000;
+
+/** Repeats an association while no router joins the port's subnet to the external network. */
+export function onceRouted<T>(cloud: Cloud, associate: () => Promise<T>): Promise<T> {
+  return cloud.whileBusy(associate, ({ type }) => type === "ExternalGatewayForFloatingIPNotFound", ROUTE_PATIENCE_MS);
+}
