@@ -3,6 +3,8 @@ import type { Clock } from "../core/clock.ts";
 import type { LoggedRequest } from "../core/request-log.ts";
 import { requestedVersion } from "./api/microversion.ts";
 import { type Service, serve } from "./api/service.ts";
+import { computeService } from "./compute/index.ts";
+import { Nova } from "./compute/state.ts";
 import {
   ADMIN_PROJECT,
   ADMIN_USER,
@@ -14,10 +16,14 @@ import {
 } from "./identity/directory.ts";
 import { identityService } from "./identity/index.ts";
 import { Keystone } from "./identity/state.ts";
+import { imageService } from "./image/index.ts";
+import { Glance } from "./image/state.ts";
 import { networkService } from "./network/index.ts";
 import { Neutron } from "./network/state.ts";
 import type { Region } from "./region.ts";
 import type { Settings } from "./settings.ts";
+import { volumeService } from "./volume/index.ts";
+import { Cinder } from "./volume/state.ts";
 
 export interface OpenStack {
   readonly env: Readonly<Record<string, string>>;
@@ -83,5 +89,8 @@ export function createOpenStack(url: string, settings: Settings, clock: Clock): 
 
 function regionalServices(region: Region): Service[] {
   const neutron = new Neutron(region);
-  return [networkService(neutron)];
+  const glance = new Glance(region);
+  const cinder = new Cinder(region, glance);
+  const nova = new Nova(neutron, cinder);
+  return [networkService(neutron), imageService(glance), volumeService(cinder), computeService(nova)];
 }

@@ -1,4 +1,6 @@
+import { fail, notFound, policyRefusal } from "./errors.ts";
 import type { Microversion } from "./microversion.ts";
+import { isTrue } from "./values.ts";
 
 /** Whom a token stands for. */
 export interface Caller {
@@ -49,4 +51,25 @@ export function under(prefix: string, routes: Routes): Routes {
   return Object.fromEntries(
     Object.entries(routes).map(([route, handler]) => [route.replace(" ", ` ${prefix}`), handler]),
   );
+}
+
+/** Refuses all but admins, as Nova and Cinder do. */
+export function requireAdmin(caller: Caller, rule: string): void {
+  if (!caller.isAdmin) throw policyRefusal(rule);
+}
+
+/** Routes that exist only from a microversion on. */
+export function since(first: string, routes: Routes): Routes {
+  const guard =
+    (handler: Handler): Handler =>
+    (call) =>
+      call.version.atLeast(first) ? handler(call) : fail(notFound("The resource could not be found."));
+  return Object.fromEntries(Object.entries(routes).map(([route, handler]) => [route, guard(handler)]));
+}
+
+/** Whether a list of Nova or Cinder covers the project. Even an admin sees other projects only on request. */
+export function listsProject({ caller, query }: Call, projectId: string): boolean {
+  const wantsAll = query.get("all_tenants") === "" || isTrue(query.get("all_tenants"));
+  if (!caller.isAdmin || !wantsAll) return projectId === caller.projectId;
+  return projectId === (query.get("project_id") ?? query.get("tenant_id") ?? projectId);
 }

@@ -39,8 +39,7 @@ export function string({
   return (value, field) => {
     if (typeof value !== "string") throw wrongType(field, value, "string");
     const { length } = [...value];
-    if (length < min)
-      throw new SchemaError(field, value, `${repr(value)} ${min === 1 ? "should be non-empty" : "is too short"}`);
+    if (length < min) throw new SchemaError(field, value, `${repr(value)} is too short`);
     if (length > max) throw new SchemaError(field, value, `${repr(value)} is too long`);
     if (pattern?.test(value) === false)
       throw new SchemaError(field, value, `${repr(value)} does not match '${pattern.source}'`);
