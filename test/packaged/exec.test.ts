@@ -43,9 +43,10 @@ test("stands in where the incumbent is installed and locked, and changes no file
 });
 
 test("a fresh clone with a lock file initialises without the incumbent, and keeps its lock file", async () => {
-  const world = new World(dist, WITH_PINNED_MODULE);
+  const world = new World(dist, { ...WITH_PINNED_MODULE, "project/other.tf": OTHER });
   world.mirrorIncumbent();
-  await world.ok("$ENGINE init && rm -r .terraform ../mirror/*");
+  world.mirrorOther("mirror");
+  await world.ok("$ENGINE init && rm -r .terraform ../mirror/registry.*");
   const lock = readFileSync(world.path(LOCK), "utf8");
 
   await world.ok("freehold exec -- $ENGINE init -upgrade");
