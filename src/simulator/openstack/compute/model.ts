@@ -63,7 +63,7 @@ export type Server = Readonly<{
   taskState: string | null;
   /** A copy, which outlives the flavor. */
   flavor: Flavor;
-  /** A copy too. Null for a server that boots from a volume. */
+  /** A copy too. Null for a server that was made without `imageRef`. */
   image: Image | null;
   keyName: string | null;
   userData: string | null;

@@ -90,9 +90,14 @@ export class Cinder {
     return findOwned(this.snapshots, "Snapshot", id, caller);
   }
 
-  findType(nameOrId: string, caller: Caller): VolumeType {
+  visibleType(nameOrId: string, caller: Caller): VolumeType | undefined {
     const type = this.types.get(nameOrId) ?? this.types.where("name", nameOrId)[0];
-    if (type && (type.is_public || caller.isAdmin)) return type;
+    return type?.is_public || caller.isAdmin ? type : undefined;
+  }
+
+  findType(nameOrId: string, caller: Caller): VolumeType {
+    const type = this.visibleType(nameOrId, caller);
+    if (type) return type;
     throw notFound(`Volume type ${UUID.test(nameOrId) ? "" : "with name "}${nameOrId} could not be found.`);
   }
 

@@ -88,7 +88,7 @@ function readSource(
       `Volume size '${size}'GB cannot be smaller than original volume size ${source.size}GB. They must be >= original volume size.`,
     );
   }
-  return source;
+  return { ...source };
 }
 
 function findImage({ glance }: Cinder, caller: Caller, idOrName: string): Image {

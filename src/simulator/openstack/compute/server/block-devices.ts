@@ -28,6 +28,10 @@ export function addBlockDevice(nova: Nova, server: Server, volume: Volume, place
   return nova.blockDevices.add({ id, uuid: randomUUID(), server, volume, device, tag, isRoot, deleteOnTermination });
 }
 
+export function rootVolume(nova: Nova, server: Server): Volume | undefined {
+  return nova.blockDevices.where("server", server).find((device) => device.isRoot)?.volume;
+}
+
 export function setState(nova: Nova, { id, volume, server }: BlockDevice, state: Attachment["state"]): void {
   advance(nova.cinder, volume, id, state, server.host);
 }

@@ -14,7 +14,7 @@ export type VolumePlan = ({ readonly volume: Volume } | { readonly create: Volum
   Pick<BlockDevice, "tag" | "isRoot" | "deleteOnTermination">;
 
 export interface Disks {
-  /** Null if the root disk is a volume. */
+  /** What `imageRef` names. The server reports it even if its root disk is a volume. */
   readonly image: Image | null;
   readonly volumes: readonly VolumePlan[];
 }
@@ -41,8 +41,7 @@ export function planDisks(nova: Nova, call: Call, request: BootRequest, flavor: 
   }
   checkLocalDisks(devices, flavor);
 
-  if (volumes.some((plan) => plan.isRoot)) return { image: null, volumes };
-  if (!image) throw invalidMapping("You specified more local devices than the limit allows");
+  if (!image || volumes.some((plan) => plan.isRoot)) return { image, volumes };
   if (flavor.disk === 0 && !call.caller.isAdmin)
     throw forbidden("Only volume-backed servers are allowed for flavors with zero disk.");
   checkFit(image, flavor);
@@ -81,7 +80,7 @@ function checkDevice(device: DeviceRequest, imageRef: string | undefined): void 
   }
   if (destination === "volume" || source === "blank") return;
   if (source !== "image") throw invalidMapping(`Mapping ${source} to local is not supported.`);
-  if (device.uuid !== imageRef || device.boot_index !== 0)
+  if ((imageRef && device.uuid !== imageRef) || device.boot_index !== 0)
     throw invalidMapping("Mapping image to local is not supported.");
 }
 
@@ -115,7 +114,8 @@ function planVolume(nova: Nova, call: Call, device: DeviceRequest): VolumePlan {
     checkUsable(call, volume);
     return { ...placement, volume };
   }
-  if (volume_type) withStatus(400, () => cinder.findType(volume_type, caller));
+  if (volume_type && !cinder.visibleType(volume_type, caller))
+    throw badRequest(`Volume type ${volume_type} could not be found.`);
   const create = { name: "", description: "", size, volume_type };
   if (source === "snapshot") {
     withStatus(400, () => cinder.findSnapshot(uuid, caller));

@@ -6,6 +6,7 @@ import { nullable, object, oneOf, string, unwrap, uuid } from "../../api/schema.
 import type { Server, VmState } from "../model.ts";
 import { chooseHost, NO_VALID_HOST } from "../scheduler.ts";
 import type { Nova } from "../state.ts";
+import { rootVolume } from "./block-devices.ts";
 import { newPassword } from "./boot.ts";
 import { findImage } from "./boot-disks.ts";
 import { moveTo } from "./ports.ts";
@@ -52,7 +53,7 @@ export function powerActions(nova: Nova): Actions<Server> {
         nullable(object({ adminPass: string({ max: Infinity }), rescue_image_ref: uuid })),
       );
       if (input?.rescue_image_ref) findImage(nova, call.caller, input.rescue_image_ref);
-      if (!server.image && !call.version.atLeast("2.87")) {
+      if (rootVolume(nova, server) && !call.version.atLeast("2.87")) {
         throw badRequest(`Instance ${server.id} cannot be rescued: Cannot rescue a volume-backed instance`);
       }
       start(call, server, "rescue", ["active", "stopped", "error"], becoming("rescuing", "rescued"));

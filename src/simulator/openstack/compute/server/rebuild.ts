@@ -6,6 +6,7 @@ import { imageMetadataOf } from "../../volume/volume-create.ts";
 import type { Server } from "../model.ts";
 import * as field from "../schemas.ts";
 import type { Nova } from "../state.ts";
+import { rootVolume } from "./block-devices.ts";
 import { checkKeyName, newPassword } from "./boot.ts";
 import { checkFit, findImage } from "./boot-disks.ts";
 import { personality } from "./boot-request.ts";
@@ -32,7 +33,7 @@ export function rebuild(nova: Nova, call: Call, server: Server): Reply {
   if (!server.launchedAt) throw conflict(`Cannot 'rebuild' instance ${server.id} while it is in launched_at None`);
   if (!nova.glance.visible(input.imageRef, caller)) throw badRequest("Cannot find image for rebuild");
   const image = findImage(nova, caller, input.imageRef);
-  const root = nova.blockDevices.where("server", server).find((device) => device.isRoot)?.volume;
+  const root = rootVolume(nova, server);
   if (!root) checkFit(image, server.flavor);
   if (root && !version.atLeast("2.93") && root.imageMetadata?.image_id !== image.id) {
     throw badRequest(

@@ -6,6 +6,7 @@ import type { Server } from "../model.ts";
 import { chooseHost, NO_VALID_HOST } from "../scheduler.ts";
 import { commonFields, flavorRef } from "../schemas.ts";
 import type { Nova } from "../state.ts";
+import { rootVolume } from "./block-devices.ts";
 import { moveTo } from "./ports.ts";
 import { requireIdle, startTask } from "./tasks.ts";
 
@@ -29,7 +30,7 @@ export function resizeActions(nova: Nova): Actions<Server> {
       const flavor = { ...withStatus(400, () => nova.findFlavor(input.flavorRef, call.caller)) };
       const before = { flavor: server.flavor, host: server.host, vmState: server.vmState };
       if (flavor.id === before.flavor.id) throw badRequest("When resizing, instances must change flavor!");
-      if (server.image && flavor.disk === 0 && before.flavor.disk > 0) {
+      if (!rootVolume(nova, server) && flavor.disk === 0 && before.flavor.disk > 0) {
         throw badRequest("Server disk was unable to be resized because: Resize to zero disk flavor is not allowed.");
       }
       nova.checkQuota(server.projectId, {
