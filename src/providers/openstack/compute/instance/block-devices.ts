@@ -56,7 +56,7 @@ export function planBlockDevices({ prior, planned, replace }: Planning<InstanceS
     const isExisting = old.source_type === "volume";
     const [oldSize, size] = [old.volume_size || 0, now.volume_size || 0];
     // Nova ignores the size of a volume that already exists.
-    const sizeIsFine = isExisting || size === oldSize || (isBootVolume && size !== UNKNOWN && size > oldSize);
+    const sizeIsFine = isExisting || size === oldSize || (isBootVolume && typeof size === "number" && size > oldSize);
     return sizeIsFine && (isBootVolume || isExisting || now.delete_on_termination === old.delete_on_termination);
   };
   if (after === UNKNOWN || after.length !== before.length || !before.every(canEdit)) replace("block_device");

@@ -1,0 +1,188 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { openstack } from "../../src/providers/openstack/provider.ts";
+import { deleteElsewhere, managed, pathOf } from "./objects.ts";
+import { reattach } from "./reattach.ts";
+import { uniqueName } from "./target.ts";
+import { unexplained } from "./tolerated.ts";
+import { Workspace } from "./workspace.ts";
+
+/** What a step's functions are given. Addresses are written without `openstack_`. */
+interface Scene {
+  /** The cloud's own API, as the case's user and as the administrator. */
+  api;
+  admin;
+  /** `var.name`, and what `setUp` returned. */
+  vars: Record<string, string>;
+  /** A resource's attributes in state: now, and before this step. */
+  state(address: string);
+  was(address: string);
+  /** The object as the cloud shows it. */
+  cloud(address: string);
+}
+
+export interface Step {
+  name: string;
+  /** Changes the cloud behind the engine's back. */
+  behind?(scene: Scene): Promise<unknown>;
+  /** The whole configuration. The last step's, if left out. */
+  hcl?: string;
+  /** Every change that the plan must show, after the first step. */
+  plans?: Record<string, "created" | "updated" | "replaced" | "destroyed">;
+  warns?: RegExp;
+  check?(scene: Scene): Promise<unknown>;
+}
+
+export interface Case {
+  name: string;
+  asAdmin?: boolean;
+  /** Makes what the provider cannot, and returns input variables. `undo` takes clean-ups, which run last first. */
+  setUp?(tools: {
+    api;
+    admin;
+    name: string;
+    workspace: Workspace;
+    undo(cleanUp: () => unknown): void;
+  }): Promise<object>;
+  /** The first step uses only what the incumbent has too, as it also serves to pass state back and forth. */
+  steps: Step[];
+  /** Resources that an import of the last step's objects must update, to record what the cloud cannot return. */
+  recordsOnImport?: string[];
+}
+
+export const SOURCE = "registry.terraform.io/terraform-provider-openstack/openstack";
+
+/** A case's folder and fixtures, in which our provider answers for the incumbent's address. */
+export async function stage(target, testCase: Case) {
+  const env = testCase.asAdmin ? target.adminEnv : target.env;
+  const api = testCase.asAdmin ? target.admin : target.api;
+  const workspace = new Workspace({});
+  const plugin = await reattach(openstack, SOURCE, { ...env, HOME: workspace.dir, PATH: process.env.PATH });
+  workspace.env = plugin.env;
+  const cleanUps = [() => workspace.remove(), () => plugin.close()];
+  const name = uniqueName();
+  const undo = (cleanUp) => cleanUps.push(cleanUp);
+  const vars = { name, ...(await testCase.setUp?.({ api, admin: target.admin, name, workspace, undo })) };
+
+  const variable = Object.fromEntries(Object.entries(vars).map(([key, value]) => [key, { default: value }]));
+  const frame = JSON.stringify({ terraform: { required_providers: { openstack: { source: SOURCE } } }, variable });
+  workspace.write("frame.tf.json", frame);
+  return {
+    api,
+    env,
+    vars,
+    frame,
+    workspace,
+    async tearDown() {
+      if (managed(workspace.state()).length > 0) await workspace.attempt("destroy", "-auto-approve");
+      for (const cleanUp of cleanUps.toReversed()) await cleanUp();
+    },
+  };
+}
+
+const short = (address: string) => address.replace("openstack_", "");
+const long = (address: string) => address.replace(/^(data\.)?/, "$1openstack_");
+
+function shortActions({ actions }) {
+  return Object.fromEntries(Object.entries(actions).map(([address, action]) => [short(address), action]));
+}
+
+export async function expectEmptyPlan(workspace: Workspace) {
+  const { isEmpty, transcript } = await workspace.plan();
+  expect(isEmpty, transcript).toBe(true);
+}
+
+/** Takes a case through a real engine: its steps, import, deletion elsewhere, and destruction with nothing left. */
+export function runCase(target, testCase: Case) {
+  describe(testCase.name, () => {
+    let staged: Awaited<ReturnType<typeof stage>>;
+    let hcl = "";
+    let hasFailed = false;
+    /** The API path of every object that has been in state. */
+    const seen = new Set<string>();
+
+    beforeAll(async () => {
+      staged = await stage(target, testCase);
+    });
+    afterAll(() => staged?.tearDown());
+
+    /** Each part builds on the last, so after a failure the rest are skipped. */
+    function part(name: string, body: () => Promise<void>) {
+      test(name, async ({ skip, onTestFailed }) => {
+        if (hasFailed) skip("an earlier part failed");
+        onTestFailed(() => {
+          hasFailed = true;
+        });
+        await body();
+        for (const [address, attributes] of managed(staged.workspace.state())) seen.add(pathOf(address, attributes));
+      });
+    }
+
+    for (const [index, step] of testCase.steps.entries()) {
+      part(step.name, async () => {
+        const { workspace, api, vars } = staged;
+        const before = workspace.state();
+        const state = (address: string) => workspace.state()[long(address)];
+        const cloud = (address: string) => api.get(pathOf(long(address), state(address)));
+        const scene = { api, admin: target.admin, vars, state, cloud, was: (address: string) => before[long(address)] };
+
+        await step.behind?.(scene);
+        hcl = step.hcl ?? hcl;
+        workspace.write("main.tf", hcl);
+        const plan = await workspace.plan();
+        if (index > 0) expect(shortActions(plan), plan.transcript).toEqual(step.plans ?? {});
+        if (step.warns) expect(plan.output).toMatch(step.warns);
+        else expect(plan.output).not.toContain("Warning:");
+        await workspace.apply();
+        await expectEmptyPlan(workspace);
+        await step.check?.(scene);
+      });
+    }
+
+    part("imports, and then plans nothing", async () => {
+      const copy = new Workspace(staged.workspace.env);
+      try {
+        const imports = managed(staged.workspace.state()).map(
+          ([to, { id }]) => `import {\n  to = ${to}\n  id = ${JSON.stringify(id)}\n}\n`,
+        );
+        copy.write("frame.tf.json", staged.frame);
+        copy.write("main.tf", hcl + imports.join(""));
+        const plan = await copy.plan();
+        const recorded = Object.fromEntries((testCase.recordsOnImport ?? []).map((address) => [address, "updated"]));
+        expect(shortActions(plan), plan.transcript).toEqual(recorded);
+
+        const sent = target.simulator?.requests.length;
+        await copy.apply();
+        const writes = target.simulator?.requests
+          .slice(sent)
+          .filter(({ method, service }) => method !== "GET" && service !== "identity");
+        expect(writes ?? []).toEqual([]);
+        await expectEmptyPlan(copy);
+      } finally {
+        copy.remove();
+      }
+    });
+
+    part("plans again what was deleted elsewhere", async () => {
+      const { workspace, api } = staged;
+      const state = workspace.state();
+      await deleteElsewhere(api, state);
+      const plan = await workspace.plan();
+      expect(plan.actions, plan.transcript).toEqual(
+        Object.fromEntries(managed(state).map(([address]) => [address, "created"])),
+      );
+      await workspace.apply();
+    });
+
+    part("destroys, and leaves nothing", async () => {
+      const { workspace, api } = staged;
+      await workspace.run("destroy", "-auto-approve");
+      expect(managed(workspace.state())).toEqual([]);
+      expect(seen.size).toBeGreaterThan(0);
+      for (const path of seen) expect(await api.exists(path), path).toBe(false);
+    });
+
+    part("leans on the legacy type system only in the explained ways", async () => {
+      expect(unexplained(staged.workspace.tolerated)).toEqual([]);
+    });
+  });
+}
