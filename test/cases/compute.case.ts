@@ -352,6 +352,11 @@ export const compute: Case = {
     },
     {
       name: "powers on",
+      // An import manages all the keys and tags that it finds.
+      async behind({ api, state }) {
+        await api.call("DELETE", `compute/servers/${state(WEB).id}/metadata/theirs`);
+        await api.call("DELETE", `compute/servers/${state(WEB).id}/tags/theirs`);
+      },
       hcl: hcl({ ...rebuilt, power: "active" }),
       plans: { [WEB]: "updated" },
       check: async ({ cloud }) => expect((await cloud(WEB)).status).toBe("ACTIVE"),

@@ -478,5 +478,11 @@ export const networking: Case = {
         expect(await cloud("networking_floatingip_v2.spare")).toMatchObject({ fixed_ip_address: "10.1.0.230" });
       },
     },
+    {
+      // An import manages all the tags that it finds, so this also prepares for it.
+      name: "plans nothing when another's tag goes",
+      behind: ({ api, state }) =>
+        api.call("DELETE", `network/networks/${state("networking_network_v2.main").id}/tags/theirs`),
+    },
   ],
 };

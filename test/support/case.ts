@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openstack } from "../../src/providers/openstack/provider.ts";
 import { deleteElsewhere, managed, pathOf } from "./objects.ts";
 import { reattach } from "./reattach.ts";
-import { uniqueName } from "./target.ts";
+import { onLab, uniqueName } from "./target.ts";
 import { unexplained } from "./tolerated.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -35,6 +35,8 @@ export interface Step {
 export interface Case {
   name: string;
   asAdmin?: boolean;
+  /** Why the lab cannot run it. */
+  simulatorOnly?: string;
   /** Makes what the provider cannot, and returns input variables. `undo` takes clean-ups, which run last first. */
   setUp?(tools: {
     api;
@@ -93,7 +95,7 @@ export async function expectEmptyPlan(workspace: Workspace) {
 
 /** Takes a case through a real engine: its steps, import, deletion elsewhere, and destruction with nothing left. */
 export function runCase(target, testCase: Case) {
-  describe(testCase.name, () => {
+  describe.runIf(!(onLab && testCase.simulatorOnly))(testCase.name, () => {
     let staged: Awaited<ReturnType<typeof stage>>;
     let hcl = "";
     let hasFailed = false;
