@@ -5,6 +5,8 @@ const EXPLAINED = [
   // The cloud fills in a block that the configuration leaves out: unknown in the first plan, and kept in later ones.
   /: attribute representing nested block must not be unknown itself/,
   /: block count in plan \(\d+\) disagrees with count in config \(0\)$/,
+  // State holds a digest of the text, as the incumbent's does.
+  /\.user_data: planned value cty\.StringVal\("[\da-f]{40}"\) does not match config value/,
 ];
 
 export function unexplained(tolerated: string[]) {
