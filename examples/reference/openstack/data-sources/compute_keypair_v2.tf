@@ -1,0 +1,7 @@
+data "openstack_compute_keypair_v2" "operator" {
+  name = "operator"
+}
+
+output "public_key" {
+  value = data.openstack_compute_keypair_v2.operator.public_key
+}

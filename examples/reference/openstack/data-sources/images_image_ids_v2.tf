@@ -1,0 +1,8 @@
+data "openstack_images_image_ids_v2" "debian" {
+  properties = { os_distro = "debian" }
+  sort       = "created_at:desc"
+}
+
+output "image_ids" {
+  value = data.openstack_images_image_ids_v2.debian.ids
+}

@@ -1,0 +1,6 @@
+import { openstack } from "../../src/providers/openstack/provider.ts";
+import type { Documented } from "./catalog.ts";
+import { openstackManual } from "./openstack.ts";
+
+/** Each needs `compat/NAME.json`, and its examples in `examples/reference/NAME/`. */
+export const PROVIDERS: readonly Documented[] = [{ provider: openstack, ...openstackManual }];

@@ -1,0 +1,125 @@
+// Each example is a module of one configuration, so the number of engine commands does not grow with the types.
+import { generateKeyPairSync } from "node:crypto";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { entriesOf } from "../../scripts/docs/catalog.ts";
+import { EXAMPLES, readExample } from "../../scripts/docs/examples.ts";
+import { subjectOf } from "../../scripts/docs/pages.ts";
+import { PROVIDERS } from "../../scripts/docs/providers.ts";
+import { root } from "../../scripts/project.ts";
+import { startSimulator } from "../../src/simulator/index.ts";
+import { reattach } from "../support/reattach.ts";
+import { Workspace } from "../support/workspace.ts";
+
+/** Most of an apply is spent waiting for the simulator's transitions. */
+const WIDE = "-parallelism=50";
+
+test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are destroyed", async (documented) => {
+  const { name } = documented.provider.definition;
+  const source = `freehold.internal/freehold/${name}`;
+  const [existing, examples] = await workspacesFor(documented.provider, source);
+  for (const workspace of [existing, examples]) {
+    workspace.write("provider.tf", readExample({ provider: name, path: "provider" }).hcl);
+  }
+  existing.write("main.tf", readFileSync(join(import.meta.dirname, name, "existing.tf")));
+  await existing.run("apply", "-auto-approve", WIDE);
+
+  const entries = entriesOf(documented);
+  writeModules(examples, entries, { [name]: { source } }, stateOf(existing).outputs);
+  await examples.run("get");
+  await examples.run("apply", "-auto-approve", WIDE);
+  const plan = await examples.plan(WIDE);
+  expect(plan.isEmpty, plan.transcript).toBe(true);
+  expect(emptyOutputs(examples), "A lookup should find something in existing.tf.").toEqual([]);
+
+  await expectImports(
+    examples,
+    entries.filter(({ kind }) => kind === "resources"),
+  );
+
+  await examples.run("destroy", "-auto-approve", WIDE);
+  expect(examples.state()).toEqual({});
+  // This fails if an example has left a port or the like behind.
+  await existing.run("destroy", "-auto-approve", WIDE);
+});
+
+test("the examples are formatted", async () => {
+  const workspace = new Workspace({});
+  onTestFinished(() => workspace.remove());
+  const { status, transcript } = await workspace.attempt("fmt", "-check", "-recursive", join(root, EXAMPLES));
+  expect(status, transcript).toBe(0);
+});
+
+/** Two folders on one simulator. Each is also a home, with the files that the examples read. */
+async function workspacesFor(provider, source: string) {
+  const simulator = await startSimulator();
+  onTestFinished(() => simulator.close());
+  const plugin = await reattach(provider, source, { ...simulator.env, FREEHOLD_SIM: "1" });
+  onTestFinished(() => plugin.close());
+  const workspaces = [new Workspace(plugin.env), new Workspace(plugin.env)];
+  for (const workspace of workspaces) {
+    onTestFinished(() => workspace.remove());
+    put(workspace, ".ssh/id_ed25519.pub", sshPublicKey());
+    put(workspace, "images/appliance.raw", "disk");
+  }
+  return workspaces;
+}
+
+function sshPublicKey() {
+  const { x } = generateKeyPairSync("ed25519").publicKey.export({ format: "jwk" });
+  const blob = Buffer.concat([Buffer.from("\0\0\0\x0bssh-ed25519\0\0\0\x20"), Buffer.from(x, "base64url")]);
+  return `ssh-ed25519 ${blob.toString("base64")}\n`;
+}
+
+function put(workspace: Workspace, path: string, text: string) {
+  mkdirSync(dirname(join(workspace.dir, path)), { recursive: true });
+  writeFileSync(join(workspace.dir, path), text);
+}
+
+const moduleOf = ({ path }) => path.replace("/", "-");
+const stateOf = ({ dir }) => JSON.parse(readFileSync(join(dir, "terraform.tfstate"), "utf8"));
+
+function writeModules(workspace: Workspace, entries, required_providers, inputs) {
+  const [module, results] = [{}, {}];
+  for (const entry of entries) {
+    const { hcl } = readExample(entry);
+    put(workspace, `${entry.path}/main.tf`, hcl);
+    put(workspace, `${entry.path}/frame.tf.json`, JSON.stringify({ terraform: { required_providers } }));
+    const variables = [...hcl.matchAll(/^variable "(\w+)"/gm)].map(([, name]) => [name, inputs[name]?.value]);
+    module[moduleOf(entry)] = { source: `./${entry.path}`, ...Object.fromEntries(variables) };
+    results[entry.path] = `\${module.${moduleOf(entry)}}`;
+  }
+  workspace.write("main.tf.json", JSON.stringify({ module, output: { results: { value: results, sensitive: true } } }));
+}
+
+function emptyOutputs(workspace: Workspace) {
+  return Object.entries(stateOf(workspace).outputs.results.value).flatMap(([path, outputs]) =>
+    Object.entries(outputs)
+      .filter(([, value]) => value === null || value.length === 0)
+      .map(([name]) => `${path}: ${name}`),
+  );
+}
+
+/** Forgets each page's own resource, and plans to import it by the id that the page gives. */
+async function expectImports(workspace: Workspace, entries) {
+  const state = stateOf(workspace);
+  const addressOf = ({ module, mode, type, name }) => mode === "managed" && `${module}.${type}.${name}`;
+  const imports = entries.map((entry) => {
+    const example = readExample(entry);
+    const to = `module.${moduleOf(entry)}.${subjectOf(entry, example)}`;
+    const { attributes } = state.resources.find((resource) => addressOf(resource) === to).instances[0];
+    if (example.importId === "<id>") {
+      expect(attributes.id, `${entry.path} should name its id's parts in an "# Import id:" line.`).not.toContain("/");
+    }
+    return { to, id: example.importId.replace(/<(\w+)>/g, (_, name) => attributes[name]) };
+  });
+  const resources = state.resources.filter((resource) => !imports.some(({ to }) => to === addressOf(resource)));
+  workspace.write("terraform.tfstate", JSON.stringify({ ...state, resources }));
+  workspace.write("imports.tf", imports.map(({ to, id }) => `import {\n to = ${to}\n id = "${id}"\n}\n`).join(""));
+  const { output, transcript } = await workspace.plan(WIDE);
+  // What the cloud cannot return is recorded by an update.
+  const summary = new RegExp(`Plan: ${imports.length} to import, 0 to add, \\d+ to change, 0 to destroy`);
+  expect(output, transcript).toMatch(summary);
+  await workspace.apply();
+}
