@@ -11,7 +11,7 @@ import { scratchFolder } from "./scratch.ts";
 
 export const engine = process.env.FREEHOLD_ENGINE ?? "";
 export const engineName = engine.includes("tofu") ? "tofu" : "terraform";
-const registry = engineName === "tofu" ? "registry.opentofu.org" : "registry.terraform.io";
+export const registry = engineName === "tofu" ? "registry.opentofu.org" : "registry.terraform.io";
 
 export interface Result {
   status: number | null;
