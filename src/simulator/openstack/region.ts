@@ -11,4 +11,4 @@ export interface Region {
 }
 
 /** Every region has this one availability zone. */
-export const ZONE = "nova";
+export const ZONE: string = "nova";

@@ -1,7 +1,7 @@
 import type { Flavor, Server } from "./model.ts";
 import { HOSTS, type Nova } from "./state.ts";
 
-export const NO_VALID_HOST = "No valid host was found. There are not enough hosts available.";
+export const NO_VALID_HOST: string = "No valid host was found. There are not enough hosts available.";
 
 /** A host holds any number of servers, but none larger than itself. */
 const HOST_SIZE = { vcpus: 1000, ram: 800_000, disk: 600_000 };

@@ -21,7 +21,7 @@ export const metadata: Schema<Record<string, string>> = record(
   string(),
 );
 export const tag: Schema<string> = string({ min: 1, max: 60, pattern: /^[^,/]*$/ });
-export const MAX_TAGS = 50;
+export const MAX_TAGS: number = 50;
 export const tags: Schema<string[]> = (value, field) => [...new Set(array(tag, { max: MAX_TAGS })(value, field))];
 export const ipAddress: Schema<string> = format("ip address", isAddress);
 export const devicePath: Schema<string> = string({ pattern: /(^\/dev\/x{0,1}[a-z]{0,1}d{0,1})([a-z]+)[0-9]*$/ });

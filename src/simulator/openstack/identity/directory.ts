@@ -18,7 +18,7 @@ export const DEMO_PROJECT: Named = seeded("project", "demo");
 export const ADMIN_PROJECT: Named = seeded("project", "admin");
 export const DEMO_USER: Named = seeded("user", "demo");
 export const ADMIN_USER: Named = seeded("user", "admin");
-export const PASSWORD = "simulated-password";
+export const PASSWORD: string = "simulated-password";
 
 export const PROJECTS: readonly Named[] = [ADMIN_PROJECT, DEMO_PROJECT];
 export const USERS: readonly Named[] = [ADMIN_USER, DEMO_USER];

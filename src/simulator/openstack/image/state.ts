@@ -29,7 +29,7 @@ export type Image = Readonly<{
 }>;
 
 /** The one store that holds, or would hold, image data. */
-export const STORE = "file";
+export const STORE: string = "file";
 
 /** One region's images. */
 export class Glance {

@@ -134,8 +134,8 @@ export type SecurityGroupRule = Stored<{
 export type AddressGroup = Stored<{ name: string; addresses: readonly string[] }>;
 export type QosPolicy = Stored<{ name: string; shared: boolean }>;
 
-export const DEVICE_OWNER = {
+export const DEVICE_OWNER: Readonly<Record<"routerInterface" | "routerGateway" | "floatingIp", string>> = {
   routerInterface: "network:router_interface",
   routerGateway: "network:router_gateway",
   floatingIp: "network:floatingip",
-} as const;
+};

@@ -8,15 +8,17 @@ import * as check from "./checks.ts";
 import { defineKind, type Resource } from "./kind.ts";
 import type { SecurityGroupRule } from "./model.ts";
 
+type Criterion = "protocol" | `port_range_${"min" | "max"}` | `remote_${"ip_prefix" | "group_id" | "address_group_id"}`;
+
 /** The fields of a rule that matches all traffic. */
-export const OPEN_RULE = {
+export const OPEN_RULE: Readonly<Record<Criterion, null>> = {
   protocol: null,
   port_range_min: null,
   port_range_max: null,
   remote_ip_prefix: null,
   remote_group_id: null,
   remote_address_group_id: null,
-} as const;
+};
 
 const PROTOCOL_NUMBERS = new Map(
   Object.entries({
