@@ -14,8 +14,8 @@ import type { Cloud } from "./client/index.ts";
 export type OpenStackResource = Resource<Cloud>;
 export type OpenStackDataSource = DataSource<Cloud>;
 
-const region = string("The region. The provider's, unless set.").optional().computed();
-const regional = { region };
+const region = (description: string) => string(description).optional().computed();
+const regional = { region: region("The region. The provider's, unless set. A change replaces the object.") };
 
 /** Declares a resource type of the incumbent's, adding `region` and `timeouts`. */
 export function openstackResource<S extends Schema>(definition: ResourceDefinition<Cloud, S>): OpenStackResource {
@@ -46,7 +46,7 @@ export function openstackDataSource<S extends Schema>(definition: DataSourceDefi
   return dataSource<Cloud, S>({
     ...definition,
     legacy: true,
-    schema: { ...definition.schema, ...regional },
+    schema: { ...definition.schema, region: region("The region. The provider's, unless set.") },
     read: async (cloud, lookup) => ({ ...(await definition.read(cloud, lookup)), region: cloud.region }),
   });
 }
