@@ -1,6 +1,6 @@
 import { fromWire, string, toWire } from "../../../sdk/index.ts";
 import { isNotEmpty } from "../checks.ts";
-import type { CallOptions, Cloud } from "../client/index.ts";
+import type { CallOptions, Cloud, Need } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { expandValueSpecs, value_specs } from "../value-specs.ts";
@@ -28,8 +28,9 @@ export const keyPair: OpenStackResource = openstackResource({
 
   async create(cloud, { values, save }) {
     const { user_id, ...fields } = toWire(schema, values);
-    const { needs } = await ownerOf(cloud, values.user_id);
-    const body = { ...fields, ...(needs && { user_id }), ...expandValueSpecs(values.value_specs) };
+    const owner = await ownerOf(cloud, values.user_id);
+    const needs = [...(owner.needs ?? []), ...nameNeeds(values.name, values.public_key)];
+    const body = { ...fields, ...(owner.needs && { user_id }), ...expandValueSpecs(values.value_specs) };
     const { name, private_key, fingerprint } = await cloud.create(keyPairs, body, { needs }).catch((error: unknown) => {
       throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, TYPE, values.name) : error;
     });
@@ -45,6 +46,11 @@ export const keyPair: OpenStackResource = openstackResource({
     if (await findOurs(cloud, state)) await cloud.remove(keyPairs, state.id, await ownerOf(cloud, state.user_id));
   },
 });
+
+/** The version that allows these names no longer generates keys. */
+function nameNeeds(name: string, publicKey: string | null): Need[] {
+  return publicKey && /[@.]/.test(name) ? [{ microversion: "2.92", feature: 'a name with "@" or "."' }] : [];
+}
 
 /** A key pair has no id but its name, so one with another fingerprint is somebody else's. */
 async function findOurs(

@@ -20,7 +20,7 @@ export const volumeAttach: OpenStackResource = openstackResource({
     device: string("The device's path. Most hypervisors choose their own, and a change moves nothing.")
       .optional()
       .computed(),
-    tag: string("A label by which the guest finds the device in its metadata.").optional().replaces(),
+    tag: string("A label by which the guest finds the device in its metadata.").optional().replaces().unreadable(),
     multiattach: bool("Demands support for volumes with several attachments, which is otherwise used if it is there.")
       .optional()
       .unreadable(),
@@ -62,12 +62,12 @@ export const volumeAttach: OpenStackResource = openstackResource({
     if (!vendor_options[0]?.ignore_volume_confirmation) await awaitAttached(cloud, instance_id, volume_id);
   },
 
-  async read(cloud, { state }) {
-    const [instance_id, volumeId] = splitId(state.id, "VOLUME_ID");
-    const attachment = await cloud.find(volumeAttachments(instance_id), volumeId);
-    return attachment
-      ? { instance_id, volume_id: attachment.volumeId, device: attachment.device, tag: attachment.tag }
-      : null;
+  async read(cloud, { state, imported }) {
+    const [instance_id, volume_id] = splitId(state.id, "VOLUME_ID");
+    const attachment = await cloud.find(volumeAttachments(instance_id), volume_id);
+    if (!attachment) return null;
+    // A tag never changes, and one that inherited state lacks must not detach the volume.
+    return { instance_id, volume_id, device: attachment.device, tag: imported ? attachment.tag : undefined };
   },
 
   async delete(cloud, { state }) {

@@ -9,6 +9,7 @@ import {
   describeInterfaces,
   portsOf,
 } from "../instance/interfaces.ts";
+import { readTimes } from "../instance/read.ts";
 import { sha1 } from "../instance/user-data.ts";
 
 export const instanceData: OpenStackDataSource = openstackDataSource({
@@ -66,8 +67,7 @@ export const instanceData: OpenStackDataSource = openstackDataSource({
       tags: server.tags,
       availability_zone: server["OS-EXT-AZ:availability_zone"],
       power_state: server.status.toLowerCase(),
-      created: server.created,
-      updated: server.updated,
+      ...readTimes(server),
     };
   },
 });

@@ -5,7 +5,8 @@ import { findByNameOrId } from "../../networking/find.ts";
 import type { Server } from "../api.ts";
 import { attachInterface, detachInterface } from "../interface-attach.ts";
 import { addressesOf, blankInterface, FAMILIES, hasAddresses, portsOf } from "./interfaces.ts";
-import { type Notes, notesIn } from "./notes.ts";
+import { isSurelyGiven, type Notes, notesIn } from "./notes.ts";
+import { matchInterfaces } from "./plan-interfaces.ts";
 import type { InstanceSchema, Interface } from "./schema.ts";
 
 /** Gives each block that has no port its network's id. */
@@ -20,8 +21,18 @@ export function firstAddress(block: Interface): string | undefined {
   return block.fixed_ip_v4 || block.fixed_ip_v6 || undefined;
 }
 
-export function claim(notes: Notes, portId: string, written: Interface | undefined): void {
+function claim(notes: Notes, portId: string, written: Interface | undefined): void {
   notes.claims = { ...notes.claims, [portId]: { given: Boolean(written?.port), named: Boolean(written?.name) } };
+}
+
+/** After an import, a block that describes a port is the first proof that the port is this resource's. */
+export function claimMatchedPorts({ prior, config, memory }: Update<InstanceSchema>): void {
+  const notes = notesIn(memory);
+  // Under `ignore_changes` the plan is empty whatever the blocks say, so they are matched again.
+  for (const [index, partner] of matchInterfaces(config.network, prior.network, notes).entries()) {
+    const port = prior.network[partner ?? -1]?.port;
+    if (port && !notes.claims?.[port]) claim(notes, port, config.network[index]);
+  }
 }
 
 /** Finds and claims the ports that a server was booted with. `wanted` are its resolved blocks, if it has any. */
@@ -70,7 +81,7 @@ export async function changeInterfaces(
 ): Promise<{ blocks: Interface[]; made: string[] }> {
   const notes = notesIn(memory);
   const wanted = await resolveNetworks(cloud, values.network);
-  const attached = await portsOf(cloud, server);
+  const attached = await portsOf(cloud, server, prior.network);
   const ours = attached.filter((port) => prior.network.some((block) => block.port === port.id));
   const kept = matchPorts(wanted, attached, ours, notes);
 
@@ -83,8 +94,9 @@ export async function changeInterfaces(
     const request = { port_id: written?.port, network_id: block.uuid, fixed_ip: firstAddress(written ?? block) };
     const id = existing?.id ?? (await attachInterface(cloud, server.id, request));
     if (!existing && !written?.port) made.push(id);
-    const guess = notes.claims?.[id];
-    if (!(guess?.guessed && guess.given)) claim(notes, id, written);
+    const earlier = notes.claims?.[id];
+    // A port that inherited state names may be another resource's, whatever the block says now.
+    if (!(earlier?.guessed && earlier.given)) claim(notes, id, written);
     blocks.push({ ...block, port: id });
     save({ network: [...blocks, ...leaving()] });
     if (written && !written.port) await readdress(cloud, existing ?? (await cloud.get(ports, id)), written);
@@ -117,7 +129,8 @@ function matchPorts(
     );
     for (const [index, partner] of partners.entries()) kept[index] ??= free[partner ?? -1];
   };
-  fill((block, port) => hasAddresses(port, block) && (!claims?.[port.id]?.given || Boolean(claims[port.id]?.guessed)));
+  fill((block, port) => hasAddresses(port, block) && !isSurelyGiven(claims?.[port.id]));
+  // Only a port that Nova made is readdressed.
   fill((_, port) => claims?.[port.id]?.given === false);
   return kept;
 }

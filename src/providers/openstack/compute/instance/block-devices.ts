@@ -10,17 +10,31 @@ export function bootPosition(devices: readonly Draft<BlockDevice>[]): number {
   return devices.findIndex(({ boot_index, source_type }) => !boot_index && source_type !== "blank");
 }
 
-export function isVolume({ source_type, destination_type }: Draft<BlockDevice>): boolean {
+export function isVolume({
+  source_type,
+  destination_type,
+}: Pick<Draft<BlockDevice>, "source_type" | "destination_type">): boolean {
   return destination_type ? destination_type === "volume" : source_type === "volume" || source_type === "snapshot";
 }
 
-export function encodeBlockDevices(devices: readonly BlockDevice[]): object[] {
+export function encodeBlockDevices(devices: readonly BlockDevice[], imageRef: string): object[] | undefined {
+  if (devices.length === 0) return undefined;
   const boot = bootPosition(devices);
-  return devices.map(({ boot_index, multiattach: _, ...fields }, position) => ({
+  const mappings = devices.map(({ boot_index, multiattach: _, ...fields }, position) => ({
     ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
+    destination_type: isVolume(fields) ? "volume" : "local",
     delete_on_termination: fields.delete_on_termination,
     boot_index: boot_index || (position === boot ? 0 : -1),
   }));
+  // Given any mapping, Nova wants one for the boot disk too.
+  const image = {
+    source_type: "image",
+    destination_type: "local",
+    uuid: imageRef,
+    boot_index: 0,
+    delete_on_termination: true,
+  };
+  return boot === -1 ? [image, ...mappings] : mappings;
 }
 
 export function blockDeviceNeeds(devices: readonly BlockDevice[]): Need[] {
@@ -77,12 +91,12 @@ export function warnOfDoomedVolumes({ prior, planned, isReplaced, warn }: Planni
     );
     return;
   }
-  const needed = prior.block_device.filter((old) => isDoomed(old) && devices.some(({ uuid }) => uuid === old.uuid));
-  if (needed.length === 0 || !isReplaced()) return;
+  const doomed = prior.block_device.filter(isDoomed).map(({ uuid }) => uuid);
+  if (doomed.length === 0 || !isReplaced()) return;
   warn(
-    "Replacing the server deletes a volume that it needs",
-    `Nova will delete volume ${needed.map(({ uuid }) => uuid).join(", ")} with the old server, so its data is lost and ` +
-      "the new server cannot be made. First apply delete_on_termination = false by itself.",
+    "Replacing the server deletes an existing volume",
+    `Nova will delete volume ${doomed.join(", ")} with the old server. Its data is lost, and a new server that names ` +
+      "it cannot be made. To keep it, first apply delete_on_termination = false by itself.",
     "block_device",
   );
 }

@@ -6,6 +6,7 @@ import { claimBootInterfaces, firstAddress, resolveNetworks } from "./apply-inte
 import { blockDeviceNeeds, bootPosition, encodeBlockDevices, isVolume } from "./block-devices.ts";
 import { resolveFlavor, resolveImage } from "./flavor-and-image.ts";
 import { portsOf } from "./interfaces.ts";
+import { hostnameNeed, putTags, TAGS } from "./labels.ts";
 import { notesIn } from "./notes.ts";
 import { setPowerState } from "./power.ts";
 import type { InstanceSchema, Interface } from "./schema.ts";
@@ -29,6 +30,7 @@ export async function createInstance(cloud: Cloud, creation: Creation<InstanceSc
     ...bootFields({ ...values, user_data: config.user_data }),
     flavorRef,
     imageRef,
+    block_device_mapping_v2: encodeBlockDevices(values.block_device, imageRef),
     networks: encodeNetworks(interfaces, values.network_mode, needs),
     tags: tagsAtBoot ? values.tags : undefined,
   };
@@ -75,7 +77,6 @@ function bootFields(values: Instance): object {
     availability_zone: values.availability_zone || values.availability_zone_hints,
     hypervisor_hostname: values.hypervisor_hostname,
     security_groups: values.security_groups?.map((name) => ({ name })),
-    block_device_mapping_v2: encodeBlockDevices(values.block_device),
     personality: encodePersonality(values.personality),
   };
   return withoutEmpty(fields);
@@ -99,7 +100,7 @@ function bootNeeds(values: Instance, tagsAtBoot: boolean): Need[] {
     ...(values.hypervisor_hostname ? [{ microversion: "2.74", feature: "hypervisor_hostname" }] : []),
     ...(values.hostname ? [hostnameNeed(values.hostname)] : []),
   ];
-  const clash = values.personality.length > 0 && needs.find(({ microversion }) => Number(microversion.slice(2)) >= 57);
+  const clash = values.personality.length > 0 && needs.find(({ microversion }) => !hasPersonality(microversion));
   if (clash) {
     throw new ArgumentError(
       "personality",
@@ -109,10 +110,8 @@ function bootNeeds(values: Instance, tagsAtBoot: boolean): Need[] {
   return needs;
 }
 
-export function hostnameNeed(hostname: string): Need {
-  return hostname.includes(".")
-    ? { microversion: "2.94", feature: "a hostname with a domain" }
-    : { microversion: "2.90", feature: "hostname" };
+function hasPersonality(microversion: string): boolean {
+  return Number(microversion.split(".")[1]) < 57;
 }
 
 /** Fails before the boot, rather than leave a tainted server. */
@@ -120,12 +119,6 @@ async function requireTags(cloud: Cloud, { tags }: Instance): Promise<void> {
   if (tags?.length && !(await cloud.supports("compute", TAGS.microversion))) {
     throw new ArgumentError("tags", `tags needs compute microversion ${TAGS.microversion}, which is not available.`);
   }
-}
-
-const TAGS: Need = { microversion: "2.26", feature: "tags" };
-
-export async function putTags(cloud: Cloud, id: string, tags: readonly string[]): Promise<void> {
-  await cloud.call("compute", { method: "PUT", path: [...servers.path, id, "tags"], body: { tags }, needs: [TAGS] });
 }
 
 function encodeNetworks(interfaces: readonly Interface[], mode: string | null, needs: readonly Need[]): unknown {

@@ -27,11 +27,17 @@ function networkNamesByMac(server: Server): Map<string | undefined, string> {
 }
 
 /** Every port of the server, whoever attached it, in the order that the guest sees. */
-export async function portsOf(cloud: Cloud, server: Server): Promise<Port[]> {
+export async function portsOf(cloud: Cloud, server: Server, expected: readonly Interface[] = []): Promise<Port[]> {
+  const listed = await cloud.list(ports, { query: { device_id: server.id } });
+  // A list can be incomplete, so only a look at the port itself shows that it has left.
+  const unlisted = expected.flatMap(({ port }) => (port && !listed.some(({ id }) => id === port) ? port : []));
+  const found = await Promise.all(unlisted.map((id) => cloud.find(ports, id)));
+
   const order = [...networkNamesByMac(server).keys()];
   const position = (port: Port): number => order.indexOf(port.mac_address) + 1 || order.length + 1;
-  const found = await cloud.list(ports, { query: { device_id: server.id } });
-  return found.filter((port) => port.device_id === server.id).sort((a, b) => position(a) - position(b));
+  return [...listed, ...found]
+    .filter((port): port is Port => port?.device_id === server.id)
+    .sort((a, b) => position(a) - position(b));
 }
 
 /** A block for a port that no block has described yet. `describeInterfaces` fills it in. */
@@ -71,9 +77,8 @@ export async function describeInterfaces(
 ): Promise<Interface[]> {
   const names = networkNamesByMac(server);
   const described = blocks.map(async (block): Promise<Interface[]> => {
-    // A list can be incomplete, so only a look at the port itself shows that it has left.
-    const port = attached.find(({ id }) => id === block.port) ?? (block.port && (await cloud.find(ports, block.port)));
-    if (!port || port.device_id !== server.id) return [];
+    const port = attached.find(({ id }) => id === block.port);
+    if (!port) return [];
 
     const written = notes.claims?.[port.id]?.named ? block.name : null;
     const name =

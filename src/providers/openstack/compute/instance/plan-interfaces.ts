@@ -1,7 +1,7 @@
-import { type Draft, type Planning, pair, UNKNOWN } from "../../../../sdk/index.ts";
+import { ArgumentError, type Draft, type Planning, pair, UNKNOWN } from "../../../../sdk/index.ts";
 import { isSameAddress } from "../../addresses.ts";
 import { accessAddress, FAMILIES } from "./interfaces.ts";
-import { type Notes, notesIn } from "./notes.ts";
+import { isSurelyGiven, type Notes, notesIn } from "./notes.ts";
 import type { InstanceSchema, Interface } from "./schema.ts";
 
 type Block = Draft<Interface>;
@@ -19,7 +19,7 @@ export function planInterfaces({ config, prior, planned, memory, changes, warn }
   }
 
   const wanted = config.network as Block[];
-  const partners = pair(wanted, prior.network, (block, existing) => satisfies(existing, block, notes));
+  const partners = matchInterfaces(wanted, prior.network, notes);
   // Once known, an unknown block could take an interface from a block that has moved, and break the plan's promise.
   const isOpen = wanted.some(hasUnknownIdentity);
   const blocks = wanted.map((block, index) => {
@@ -53,6 +53,32 @@ export function planInterfaces({ config, prior, planned, memory, changes, warn }
   }
 }
 
+/** For each block, the position of the interface that already is what it asks for. */
+export function matchInterfaces(
+  blocks: readonly Block[],
+  existing: readonly Interface[],
+  notes: Notes,
+): (number | undefined)[] {
+  return pair(blocks, existing, (block, candidate) => satisfies(candidate, block, notes));
+}
+
+/** Generated configuration repeats a port's addresses. That is allowed while they are true. */
+export function refuseAddressesOfPorts({ config, prior }: Planning<InstanceSchema>): void {
+  for (const [index, block] of config.network === UNKNOWN ? [] : config.network.entries()) {
+    if (block === UNKNOWN || !block.port || hasUnknownIdentity(block)) continue;
+    const existing = prior?.network.find(({ port }) => port === block.port);
+    if (hasAddressesOf(block, existing)) continue;
+    throw new ArgumentError(
+      ["network", index, "port"],
+      "An existing port has its own addresses: set them on the port.",
+    );
+  }
+}
+
+function hasAddressesOf(block: Block, existing: Interface | undefined): boolean {
+  return FAMILIES.every((family) => !block[family] || isSameAddress(block[family] as string, existing?.[family]));
+}
+
 function identityOf({ port, uuid, name }: Block): Block["port"] {
   return port || uuid || name;
 }
@@ -64,13 +90,9 @@ function hasUnknownIdentity(block: Block): boolean {
 function satisfies(existing: Interface, block: Block, notes: Notes): boolean {
   if (hasUnknownIdentity(block)) return false;
   if (block.port) return block.port === existing.port;
-  const claim = notes.claims?.[existing.port ?? ""];
-  if (claim?.given && !claim.guessed) return false;
+  if (isSurelyGiven(notes.claims?.[existing.port ?? ""])) return false;
   const isOnNetwork = block.uuid ? block.uuid === existing.uuid : block.name === existing.name;
-  return (
-    isOnNetwork &&
-    FAMILIES.every((family) => !block[family] || isSameAddress(block[family] as string, existing[family]))
-  );
+  return isOnNetwork && hasAddressesOf(block, existing);
 }
 
 function planBlock(block: Block, existing: Interface | undefined): Block {

@@ -2,7 +2,7 @@ import { ArgumentError, type Draft, type Planning, UNKNOWN, type Values } from "
 import { planBlockDevices, warnOfDoomedVolumes } from "./block-devices.ts";
 import { isPlaceholder } from "./flavor-and-image.ts";
 import { notesIn } from "./notes.ts";
-import { planInterfaces } from "./plan-interfaces.ts";
+import { planInterfaces, refuseAddressesOfPorts } from "./plan-interfaces.ts";
 import { isSteerable } from "./power.ts";
 import type { InstanceSchema } from "./schema.ts";
 import { planSecurityGroups } from "./security-groups.ts";
@@ -13,13 +13,6 @@ export function validateInstance({ network, block_device }: Draft<Values<Instanc
     if (block === UNKNOWN) continue;
     if (!block.uuid && !block.name && !block.port) {
       throw new ArgumentError(["network", index], "A network block needs uuid, name or port.");
-    }
-    const isSet = (value: unknown): boolean => typeof value === "string" && value !== "";
-    if (isSet(block.port) && (isSet(block.fixed_ip_v4) || isSet(block.fixed_ip_v6))) {
-      throw new ArgumentError(
-        ["network", index, "port"],
-        "An existing port has its own addresses: set them on the port.",
-      );
     }
     for (const [name, isV6] of [
       ["fixed_ip_v4", false],
@@ -44,7 +37,9 @@ export function validateInstance({ network, block_device }: Draft<Values<Instanc
 }
 
 export function planInstance(planning: Planning<InstanceSchema>): void {
+  refuseAddressesOfPorts(planning);
   planUserData(planning);
+  planNetworkMode(planning);
   planPlacement(planning);
   planBlockDevices(planning);
   planInterfaces(planning);
@@ -56,30 +51,43 @@ export function planInstance(planning: Planning<InstanceSchema>): void {
   planPowerState(planning);
 }
 
+/** The mode acts only at boot, so it can give way to `network` blocks in place. */
+function planNetworkMode({ planned, changes, replace }: Planning<InstanceSchema>): void {
+  if (planned.network_mode && changes("network_mode")) replace("network_mode");
+}
+
 /** Only the user's edit replaces a server. That the cloud has moved it does not. */
 function planPlacement({ config, prior, planned, memory, changes, replace, warn }: Planning<InstanceSchema>): void {
   for (const name of ["availability_zone", "hypervisor_hostname"] as const) {
     if (!prior || !changes(name)) continue;
     const wanted = config[name];
     const asked = notesIn(memory).placement?.[name];
-    // Nova reports `ZONE:HOST` as the zone alone, and an empty value where it will not say.
-    const zone = typeof wanted === "string" ? wanted.split(":")[0] : undefined;
-    const cannotTell =
-      wanted !== UNKNOWN && !asked?.includes(":") && (!prior[name] || zone === prior[name] || zone === "");
-    if (wanted !== asked && !cannotTell) {
-      replace(name);
-      continue;
-    }
-    planned[name] = prior[name];
-    if (!cannotTell) {
+    if (typeof wanted === "string" && mayAlreadyBe(wanted, prior[name], asked)) {
+      planned[name] = prior[name];
+    } else if (wanted === asked) {
+      planned[name] = prior[name];
       warn("The server has been moved", `Its ${name} is now ${prior[name]}. To put it back, plan with -replace.`, name);
+    } else {
+      replace(name);
     }
   }
 }
 
-/** The id goes before the name. */
-function planFlavor({ config, prior, planned, changes }: Planning<InstanceSchema>): void {
-  if (prior && config.flavor_id && !changes("flavor_id")) planned.flavor_name = prior.flavor_name;
+/** Nova reports `ZONE:HOST` as the zone alone, and an empty value where it will not say. */
+function mayAlreadyBe(wanted: string, reported: string | null, asked: string | null | undefined): boolean {
+  const namesAnotherHost = wanted.includes(":") && asked?.includes(":") && wanted !== asked;
+  const [zone] = wanted.split(":");
+  return !namesAnotherHost && (!reported || !zone || zone === reported.split(":")[0]);
+}
+
+function planFlavor({ config, prior, planned, changes, warn }: Planning<InstanceSchema>): void {
+  if (!prior) return;
+  if (config.flavor_id) {
+    // The id goes before the name.
+    if (!changes("flavor_id")) planned.flavor_name = prior.flavor_name;
+  } else if (changes("flavor_name") && !prior.flavor_name) {
+    warn("The server is not resized", "Its flavor has been deleted, so flavor_name is only recorded.", "flavor_name");
+  }
 }
 
 function planImage({ config, prior, planned, memory, changes, warn }: Planning<InstanceSchema>): void {

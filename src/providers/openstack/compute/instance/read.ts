@@ -30,7 +30,9 @@ export async function readInstance(cloud: Cloud, reading: Reading<InstanceSchema
   if (server.status === "UNKNOWN" && server.name === undefined) return { power_state };
 
   const notes = notesIn(memory);
-  notes.bootsFromVolume = !server.image;
+  if (server.image !== undefined) notes.bootsFromVolume = !server.image;
+  // Once our resize is over, the next one that awaits confirmation is somebody else's.
+  if (!server.status.includes("RESIZE")) notes.resizing = undefined;
   const zone = server["OS-EXT-AZ:availability_zone"];
   const host = server["OS-EXT-SRV-ATTR:hypervisor_hostname"];
   notes.placement ??= {
@@ -57,9 +59,14 @@ export async function readInstance(cloud: Cloud, reading: Reading<InstanceSchema
     all_tags: server.tags,
     availability_zone: !zone || isInZone(state.availability_zone, zone) ? undefined : zone,
     hypervisor_hostname: host || undefined,
-    created: server.created,
-    updated: server.updated,
+    ...readTimes(server),
   };
+}
+
+/** Spelt as the incumbent does, since they may feed outputs and other resources. */
+export function readTimes({ created, updated }: Server): { created?: string; updated?: string } {
+  const respell = (time: string | undefined): string | undefined => time?.replace(/T(.*)Z$/, " $1 +0000 UTC");
+  return { created: respell(created), updated: respell(updated) };
 }
 
 /** `ZONE:HOST` and `:HOST` are requests that Nova reports as the zone alone. */
@@ -70,7 +77,9 @@ function isInZone(request: string | null, zone: string): boolean {
 async function readNetworking(cloud: Cloud, server: Server, reading: Reading<InstanceSchema>): Promise<InstanceReport> {
   const { state, imported } = reading;
   const notes = notesIn(reading.memory);
-  const attached = await portsOf(cloud, server);
+  // A boot that timed out has no ports yet, and its blocks must wait for them.
+  if (server.status === "BUILD" && !imported) return {};
+  const attached = await portsOf(cloud, server, state.network);
 
   let blocks = state.network;
   if (imported) {

@@ -61,9 +61,10 @@ export const schema = {
     "An interface. Edits attach, detach and readdress interfaces in place. With no block Nova chooses, and nothing is detached.",
     network,
   ).computed(),
-  network_mode: string("`auto` to have a network made if there is none, or `none` for no interface.")
+  network_mode: string(
+    "`auto` to have a network made if there is none, or `none` for no interface. Setting or changing it replaces the server; removing it does not.",
+  )
     .optional()
-    .replaces()
     .unreadable()
     .oneOf("auto", "none"),
   security_groups: set(

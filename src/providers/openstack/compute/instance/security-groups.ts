@@ -31,7 +31,7 @@ async function groupsOn(cloud: Cloud, some: readonly Port[]): Promise<SecurityGr
   return ids.map((id) => found.find((group) => group.id === id) ?? { id });
 }
 
-/** The groups on the ports that Nova made, and those of `known` that are on any other, each as the user wrote it. */
+/** The groups on the ports that Nova made, and those of `known` that are on any other block's, each as the user wrote it. */
 export async function readSecurityGroups(
   cloud: Cloud,
   blocks: readonly Interface[],
@@ -41,8 +41,12 @@ export async function readSecurityGroups(
 ): Promise<string[] | undefined> {
   const { all, made } = blockPorts(blocks, attached, notes);
   if (all.length === 0) return notes.groupsUnset ? [] : undefined;
-  const groups = await groupsOn(cloud, attached);
+  // The incumbent counts the groups of other resources' ports too, and configurations written for it list them.
+  const isInherited = all.some((port) => notes.claims?.[port.id]?.guessed);
+  const groups = await groupsOn(cloud, isInherited ? attached : all);
   notes.groupIds = Object.fromEntries(groups.map(({ id, name }) => [name || id, id]));
+  const isOnAll = (id: string): boolean => made.every((port) => port.security_groups?.includes(id));
+  notes.unevenGroups = isInherited ? [] : groupIdsOn(made).filter((id) => !isOnAll(id));
 
   const shown = groupIdsOn(known === null || notes.groupsUnset ? all : made);
   return groups.flatMap(({ id, name }) => {
@@ -52,13 +56,21 @@ export async function readSecurityGroups(
 }
 
 /** A group is the same by name and by id. */
-export function planSecurityGroups({ prior, planned, memory }: Planning<InstanceSchema>): void {
+export function planSecurityGroups({ config, prior, planned, memory, warn }: Planning<InstanceSchema>): void {
   const wanted = planned.security_groups;
   if (!prior || wanted === UNKNOWN || wanted?.includes(UNKNOWN)) return;
-  const ids = new Map(Object.entries(notesIn(memory).groupIds ?? {}));
+  const { groupIds, unevenGroups } = notesIn(memory);
+  const ids = new Map(Object.entries(groupIds ?? {}));
   const toIds = (groups: readonly string[] | null): string[] => (groups ?? []).map((text) => ids.get(text) ?? text);
-  if (isSameSet(toIds(wanted as string[] | null), toIds(prior.security_groups)))
-    planned.security_groups = prior.security_groups;
+  if (!isSameSet(toIds(wanted as string[] | null), toIds(prior.security_groups))) return;
+  planned.security_groups = prior.security_groups;
+
+  if (config.security_groups === null || !unevenGroups?.length) return;
+  warn(
+    "Security groups are missing from some ports",
+    `Only some of the server's ports have ${unevenGroups.join(", ")}. The next change of security_groups mends that.`,
+    "security_groups",
+  );
 }
 
 interface Change {

@@ -1,15 +1,14 @@
 import type { Update } from "../../../../sdk/index.ts";
 import type { Cloud } from "../../client/index.ts";
 import { isRefusal } from "../../errors.ts";
-import { withChange } from "../../managed.ts";
-import { updateMetadata } from "../../metadata.ts";
 import { type Server, servers, serversWithFlavorIds } from "../api.ts";
-import { act, awaitServer, isServerBusy, isWorking, serverFailure } from "../server-state.ts";
-import { changeInterfaces, claim } from "./apply-interfaces.ts";
+import { act, awaitServer, isWorking, serverFailure } from "../server-state.ts";
+import { changeInterfaces, claimMatchedPorts } from "./apply-interfaces.ts";
 import { changeBlockDevices } from "./block-devices.ts";
-import { encodePersonality, hostnameNeed, putTags } from "./create.ts";
+import { encodePersonality } from "./create.ts";
 import { isPlaceholder, resolveFlavor, resolveImage } from "./flavor-and-image.ts";
 import { portsOf } from "./interfaces.ts";
+import { changeLabels } from "./labels.ts";
 import { notesIn } from "./notes.ts";
 import { setPowerState } from "./power.ts";
 import type { InstanceSchema } from "./schema.ts";
@@ -47,54 +46,32 @@ function isHealthy({ status }: Server): boolean {
   return status !== "ERROR";
 }
 
-async function changeLabels(cloud: Cloud, { prior, values, changed, save }: Change): Promise<void> {
-  const { id } = prior;
-  if (changed.has("name")) await cloud.update(servers, id, { name: values.name });
-  if (changed.has("hostname") && values.hostname) {
-    await cloud.update(servers, id, { hostname: values.hostname }, { needs: [hostnameNeed(values.hostname)] });
-  }
-  if (changed.has("metadata")) {
-    await cloud.whileBusy(() => updateMetadata(cloud, servers, id, prior.metadata, values.metadata), isServerBusy);
-    save({ metadata: values.metadata });
-  }
-  if (changed.has("tags")) {
-    await putTags(cloud, id, withChange((await cloud.get(servers, id)).tags, prior.tags, values.tags));
-    save({ tags: values.tags });
-  }
-}
-
 async function changeNetworking(cloud: Cloud, update: Change): Promise<void> {
   const { prior, values, config, changed, memory } = update;
   const notes = notesIn(memory);
   notes.groupsUnset = config.security_groups === null;
-  if (!changed.has("network")) {
-    // The plan matched these blocks to their ports, which after an import is the first proof that they are ours.
-    for (const [index, written] of config.network.entries()) {
-      const port = prior.network[index]?.port;
-      if (port && !notes.claims?.[port]) claim(notes, port, written);
-    }
-    if (!changed.has("security_groups")) return;
-  }
+  if (!changed.has("network")) claimMatchedPorts(update);
+  if (!changed.has("network") && !changed.has("security_groups")) return;
 
   const server = await cloud.get(servers, prior.id);
-  const { blocks, made } = changed.has("network")
+  const { blocks, made: fresh } = changed.has("network")
     ? await changeInterfaces(cloud, server, update)
     : { blocks: prior.network, made: [] };
-  if (!changed.has("security_groups") && (made.length === 0 || (!values.security_groups?.length && notes.groupsUnset)))
-    return;
+
   const [before, after] = [prior.security_groups ?? [], values.security_groups ?? []];
-  await changeSecurityGroups(
-    cloud,
-    { blocks, attached: await portsOf(cloud, server), before, after, fresh: made },
-    update,
-  );
+  // Where nobody has chosen any groups, a new port keeps the `default` that Nova gave it.
+  const hasOpinion = after.length > 0 || !notes.groupsUnset;
+  if (changed.has("security_groups") || (fresh.length > 0 && hasOpinion)) {
+    const attached = await portsOf(cloud, server, blocks);
+    await changeSecurityGroups(cloud, { blocks, attached, before, after, fresh }, update);
+  }
 }
 
 async function resize(cloud: Cloud, update: Change): Promise<void> {
   const { prior, values, config, memory, save } = update;
   const { id } = prior;
   // An old cloud cannot name a deleted flavor, so there is nothing to compare the configured name with.
-  if (!config.flavor_id && !prior.flavor_name) return;
+  if (!config.flavor_id && !prior.flavor_name) return save({ flavor_id: prior.flavor_id });
   const flavorRef = await resolveFlavor(cloud, config);
   const hasFlavor = async (): Promise<boolean> => (await cloud.get(serversWithFlavorIds, id)).flavor?.id === flavorRef;
 
