@@ -36,10 +36,14 @@ const SHORTEST_SECRET = 4;
 /** Collects what one call has to tell the user. */
 export class Diagnostics {
   readonly #list: Diagnostic[] = [];
-  readonly #secrets: string[] = [];
+  readonly #secrets = new Set<string>();
 
   get list(): readonly Diagnostic[] {
-    return this.#list.map((entry) => ({ ...entry, detail: this.#redact(entry.detail) }));
+    return this.#list.map((entry) => ({
+      ...entry,
+      summary: this.#redact(entry.summary),
+      detail: this.#redact(entry.detail),
+    }));
   }
 
   get hasErrors(): boolean {
@@ -48,7 +52,9 @@ export class Diagnostics {
 
   /** Keeps texts out of every message, since a cloud may quote a value that it refuses. */
   hide(secrets: readonly string[]): void {
-    this.#secrets.push(...secrets.filter((secret) => secret.length >= SHORTEST_SECRET));
+    for (const secret of secrets.filter(({ length }) => length >= SHORTEST_SECRET)) {
+      this.#secrets.add(secret).add(JSON.stringify(secret).slice(1, -1));
+    }
   }
 
   error(summary: string, detail: string, path?: Path): void {
@@ -70,6 +76,8 @@ export class Diagnostics {
   }
 
   #redact(text: string): string {
-    return this.#secrets.reduce((result, secret) => result.replaceAll(secret, "(sensitive)"), text);
+    // One secret may hold another, and must not be left half shown.
+    const longestFirst = [...this.#secrets].sort((a, b) => b.length - a.length);
+    return longestFirst.reduce((result, secret) => result.replaceAll(secret, "(sensitive)"), text);
   }
 }

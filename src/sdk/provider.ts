@@ -1,13 +1,14 @@
 import type { Declaration, Operation, Resource, Warn } from "./resource.ts";
 import { type Field, type Report, type Schema, specsOf, type Values } from "./schema/field.ts";
 import { assertSound, type Fields, type Spec } from "./schema/spec.ts";
+import { type Timed, timeoutsSchema } from "./timeouts.ts";
 
 export interface Lookup<S extends Schema> extends Operation {
   /** What the user wrote, with defaults. */
   readonly config: Values<S>;
 }
 
-export interface DataSourceDefinition<Client, S extends Schema> extends Declaration<S> {
+export interface DataSourceDefinition<Client, S extends Schema> extends Declaration<S>, Timed<"read"> {
   read(client: Client, lookup: Lookup<NoInfer<S>>): Promise<Report<Values<NoInfer<S>>>>;
 }
 
@@ -18,7 +19,8 @@ export interface DataSource<Client> {
 }
 
 export function dataSource<Client, S extends Schema>(definition: DataSourceDefinition<Client, S>): DataSource<Client> {
-  return { definition: definition as unknown as DataSourceDefinition<Client, Schema>, fields: fieldsOf(definition) };
+  const fields = fieldsOf({ ...definition, schema: { ...definition.schema, ...timeoutsSchema(definition) } });
+  return { definition: definition as unknown as DataSourceDefinition<Client, Schema>, fields };
 }
 
 /** Something that lives for one run of the engine and reaches neither plan nor state. */

@@ -1,8 +1,7 @@
 import type { Path } from "./diagnostics.ts";
-import { isDuration } from "./duration.ts";
-import { block, type Draft, type Report, type Schema, specsOf, string, type Values } from "./schema/field.ts";
+import { type Draft, type Report, type Schema, specsOf, string, type Values } from "./schema/field.ts";
 import { assertSound, type Fields } from "./schema/spec.ts";
-import { mapValues } from "./values.ts";
+import { type Timed, timeoutsSchema } from "./timeouts.ts";
 
 /** The name of one of a schema's fields. */
 export type Name<S extends Schema> = keyof S & string;
@@ -75,9 +74,7 @@ export interface Declaration<S extends Schema> {
 /** Stored state as JSON. A number that JavaScript would round is given as a string. */
 export type StoredState = Record<string, unknown>;
 
-export interface ResourceDefinition<Client, S extends Schema> extends Declaration<S> {
-  /** Default durations, such as "10m". Each one named here can be set in a `timeouts` block. */
-  readonly timeouts?: { readonly [Step in "create" | "read" | "update" | "delete"]?: string };
+export interface ResourceDefinition<Client, S extends Schema> extends Declaration<S>, Timed {
   /** Computed fields that the cloud changes when others change. All others keep their value through an update. */
   readonly derived?: { readonly [Field in Name<NoInfer<S>>]?: readonly Name<NoInfer<S>>[] | "always" };
 
@@ -106,18 +103,14 @@ export interface Resource<Client> {
   readonly fields: Fields;
 }
 
-/** Declares a resource type. It gets an `id`, and a `timeouts` block if it names timeouts. */
+/** Declares a resource type. It gets an `id`, and `timeouts` if it names timeouts. */
 export function resource<Client, S extends Schema>(definition: ResourceDefinition<Client, S>): Resource<Client> {
-  const { type, schema, timeouts, legacy = false } = definition;
+  const { type, schema, legacy = false } = definition;
   const fields = specsOf({
     id: string("The object's id.").computed(),
     ...schema,
-    ...(timeouts && { timeouts: block("How long each operation may take.", mapValues(timeouts, timeoutField)) }),
+    ...timeoutsSchema(definition),
   });
   assertSound(type, fields, legacy);
   return { definition: definition as unknown as ResourceDefinition<Client, Schema>, fields };
-}
-
-function timeoutField(duration: string): Schema[string] {
-  return string(`A duration; \`${duration}\` unless set.`).optional().check(isDuration);
 }

@@ -57,14 +57,18 @@ export function decodeValue(type: EngineType, bytes: Uint8Array | undefined): Va
   return bytes?.length ? read(type, decoder.decode(bytes), MSGPACK, []) : null;
 }
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
+/** A pattern for a whole string would overflow the stack on one with megabytes of escapes. */
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.e+-]*/gi;
 
 /** Parses stored state. A number that `JSON.parse` would round becomes a string, which `readState` accepts. */
 export function parseState(json: Uint8Array | undefined): StoredState {
   if (!json?.length) throw new Error("The state is in the format of Terraform 0.11. Refresh it with 0.12 or later.");
-  const quoteInexact = (token: string): string =>
-    token[0] !== '"' && parseNumber(token) instanceof ExactNumber ? `"${token}"` : token;
-  return JSON.parse(text(json).replace(STRING_OR_NUMBER, quoteInexact));
+  let isInString = false;
+  const quoteInexact = (token: string): string => {
+    if (token === '"') isInString = !isInString;
+    return !isInString && parseNumber(token) instanceof ExactNumber ? `"${token}"` : token;
+  };
+  return JSON.parse(text(json).replace(ESCAPE_QUOTE_OR_NUMBER, quoteInexact));
 }
 
 /** Fits stored state to a type: fields that the type lacks are dropped, and those that the state lacks are null. */

@@ -8,7 +8,7 @@ import { decodePrivateState, emptyPrivateState, encodePrivateState } from "../ru
 import type { Session } from "../runtime/session.ts";
 import { moveState, upgradeState } from "../runtime/stored-state.ts";
 import { type Validated, validateConfig } from "../runtime/validate-config.ts";
-import { engineType, type Fields, objectSpec, settle } from "../schema/spec.ts";
+import { engineType, type Fields, objectSpec, storable } from "../schema/spec.ts";
 import type { EngineType, Value, ValueObject } from "../values.ts";
 import { decodeValue, encodeValue, parseState, readState } from "./codec.ts";
 import { describeFunctions, describeProvider } from "./describe.ts";
@@ -77,7 +77,11 @@ export function createService(session: Session): Service {
         const type = resource(typeName);
         const privateState = emptyPrivateState();
         const state = await new Lifecycle(session, type, privateState, diagnostics).import(id);
-        const imported = { typeName, state: encode(type, state), private: encodePrivateState(privateState) };
+        const imported = {
+          typeName,
+          state: encode(type, state),
+          private: encodePrivateState(privateState, diagnostics),
+        };
         return { importedResources: state ? [imported] : [] };
       }),
 
@@ -87,7 +91,7 @@ export function createService(session: Session): Service {
         const privateState = decodePrivateState(request.private);
         const prior = decode(type, request.currentState);
         const state = prior && (await new Lifecycle(session, type, privateState, diagnostics).read(prior));
-        return { state: encode(type, state), private: encodePrivateState(privateState) };
+        return { state: encode(type, state), private: encodePrivateState(privateState, diagnostics) };
       }),
 
     planResourceChange: (request) =>
@@ -121,7 +125,7 @@ export function createService(session: Session): Service {
         else if (planned) state = await lifecycle.create(planned, config);
         return {
           newState: encode(type, state),
-          private: encodePrivateState(privateState),
+          private: encodePrivateState(privateState, diagnostics),
           legacyTypeSystem: type.definition.legacy,
         };
       }),
@@ -142,13 +146,13 @@ export function createService(session: Session): Service {
         return { result: encode(type, values), private: Buffer.from(handle), renewAt: encodeTime(renewAt) };
       }),
     renewEphemeralResource: (request) =>
-      reply(`Could not renew ${request.typeName}`, async () => {
-        const renewAt = await leases.renew(Buffer.from(request.private).toString());
+      reply(`Could not renew ${request.typeName}`, async (diagnostics) => {
+        const renewAt = await leases.renew(Buffer.from(request.private).toString(), diagnostics);
         return { private: request.private, renewAt: encodeTime(renewAt) };
       }),
     closeEphemeralResource: (request) =>
-      reply(`Could not close ${request.typeName}`, async () => {
-        await leases.close(Buffer.from(request.private).toString());
+      reply(`Could not close ${request.typeName}`, async (diagnostics) => {
+        await leases.close(Buffer.from(request.private).toString(), diagnostics);
         return {};
       }),
 
@@ -236,7 +240,7 @@ function encode(type: Typed, value: Value): { msgpack: Uint8Array } {
 }
 
 function encodeStored(type: Resource<unknown>, state: StoredState): { msgpack: Uint8Array } {
-  return encode(type, settle(objectSpec(type.fields), readState(typeOf(type), state)));
+  return encode(type, storable(objectSpec(type.fields), readState(typeOf(type), state)));
 }
 
 function encodePath(path: Path): Init<typeof AttributePathSchema> {

@@ -3,8 +3,9 @@ import { encodeValue } from "../protocol/codec.ts";
 import type { Reading, Resource, Update } from "../resource.ts";
 import type { Schema } from "../schema/field.ts";
 import { reconcileObject } from "../schema/reconcile.ts";
-import { engineType, objectSpec, secretsIn, settle } from "../schema/spec.ts";
-import { isEmpty, isZero, member, UNKNOWN, type ValueObject } from "../values.ts";
+import { engineType, objectSpec, type Spec, secretsIn, settle, storable } from "../schema/spec.ts";
+import { configuredTimeout, type Step } from "../timeouts.ts";
+import { isEmpty, isKnown, isZero, UNKNOWN, type Value, type ValueObject } from "../values.ts";
 import { isElsewhere, locate, notFoundElsewhere, refuseRealObjectInSimulator } from "./place.ts";
 import { changedFields } from "./plan-change.ts";
 import type { PrivateState } from "./private-state.ts";
@@ -53,7 +54,7 @@ export class Lifecycle {
       });
     } catch (error) {
       this.#fail("create", { ...planned, ...saved }, error);
-      return hasId() ? this.#settle({ ...planned, ...saved }) : null;
+      return hasId() ? this.#withSaved(planned, saved) : null;
     }
   }
 
@@ -68,6 +69,10 @@ export class Lifecycle {
     try {
       const state = await this.#run("update", planned, async (access) => {
         refuseRealObjectInSimulator(this.privateState, access);
+        if (changed.length === 0 && isKnown(planned) && !this.resource.definition.legacy) {
+          // A read could only find drift, which a strict type may not report in an apply.
+          return planned;
+        }
         if (changed.length > 0) {
           const update = { ...this.#change(access, planned, config, saved), prior, changed: new Set(changed) };
           await this.resource.definition.update?.(access.client, update as unknown as Update<Schema>);
@@ -79,7 +84,7 @@ export class Lifecycle {
       return state;
     } catch (error) {
       this.#fail("update", prior, error);
-      return this.#whatWasDone(this.#settle({ ...prior, ...saved }));
+      return this.#whatWasDone(this.#withSaved(prior, saved));
     }
   }
 
@@ -103,7 +108,8 @@ export class Lifecycle {
   async import(id: string): Promise<ValueObject | null> {
     try {
       if (id.trim() === "") throw new Error("The import id is empty.");
-      const state = this.#settle({ id, ...this.resource.definition.import?.(id) } as ValueObject);
+      const seed = { id, ...this.resource.definition.import?.(id) } as ValueObject;
+      const state = storable(objectSpec(this.resource.fields), seed) as ValueObject;
       const fields = Object.entries(this.resource.fields);
       const unrecorded = fields.filter(([, spec]) => spec.unreadable).map(([name]) => name);
       Object.assign(this.privateState, await this.#run("read", state, locate), {
@@ -138,6 +144,13 @@ export class Lifecycle {
     return state;
   }
 
+  /** State for after a failure. A saved value that does not fit its field is left out, so that the rest survives. */
+  #withSaved(base: ValueObject, saved: ValueObject): ValueObject {
+    const { fields } = this.resource;
+    const fitting = Object.entries(saved).filter(([name, value]) => fields[name] && fits(fields[name], value));
+    return storable(objectSpec(fields), { ...base, ...Object.fromEntries(fitting) }) as ValueObject;
+  }
+
   async #whatWasDone(state: ValueObject): Promise<ValueObject> {
     try {
       return await this.session.run(state, { timeout: TIDYING_TIMEOUT, tidying: true }, (access) => {
@@ -150,10 +163,9 @@ export class Lifecycle {
     }
   }
 
-  #run<T>(step: "create" | "read" | "update" | "delete", values: ValueObject, work: (access: Access) => Promise<T>) {
+  #run<T>(step: Step, values: ValueObject, work: (access: Access) => Promise<T>) {
     this.#hide(values);
-    const configured = member(values.timeouts, step);
-    const timeout = (typeof configured === "string" && configured) || this.resource.definition.timeouts?.[step];
+    const timeout = configuredTimeout(this.resource.definition, step, values);
     return this.session.run(this.#settle(values), { timeout }, work);
   }
 
@@ -195,5 +207,14 @@ export class Lifecycle {
     const [name, id] = [values.name, values.id].map((text) => (typeof text === "string" && text) || undefined);
     const label = [name && JSON.stringify(name), id && id !== name && (name ? `(${id})` : id)].filter(Boolean);
     this.diagnostics.caught(["Could not", step, this.resource.definition.type, ...label].join(" "), error);
+  }
+}
+
+function fits(spec: Spec, value: Value): boolean {
+  try {
+    encodeValue(engineType(spec), value);
+    return true;
+  } catch {
+    return false;
   }
 }

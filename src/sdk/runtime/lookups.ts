@@ -6,6 +6,7 @@ import { planObject } from "../schema/plan.ts";
 import { reconcileObject } from "../schema/reconcile.ts";
 import { type Fields, objectSpec, secretsIn, settle } from "../schema/spec.ts";
 import { validateObject } from "../schema/validate.ts";
+import { configuredTimeout, type Timed } from "../timeouts.ts";
 import type { Value, ValueObject } from "../values.ts";
 import type { Session } from "./session.ts";
 
@@ -18,26 +19,28 @@ interface Question {
 async function lookUp(
   { session, config, diagnostics }: Question,
   fields: Fields,
-  legacy: boolean,
+  definition: Timed & { readonly legacy?: boolean },
   ask: (client: unknown, lookup: Lookup<Schema>) => Promise<unknown>,
 ): Promise<ValueObject> {
+  const { legacy = false } = definition;
   const spec = objectSpec(fields);
   diagnostics.hide(secretsIn(spec, config));
   const expected = planObject(fields, config, null, { legacy });
   const values = settle(spec, expected) as ValueObject;
-  const report = await session.run(values, {}, ({ client, signal }) =>
+  const timeout = configuredTimeout(definition, "read", values);
+  const report = await session.run(values, { timeout }, ({ client, signal }) =>
     ask(client, { config: values, signal, warn: diagnostics.warn }),
   );
   return reconcileObject(fields, report, expected, legacy);
 }
 
 export function readDataSource({ definition, fields }: DataSource<unknown>, question: Question): Promise<ValueObject> {
-  return lookUp(question, fields, definition.legacy ?? false, (client, lookup) => definition.read(client, lookup));
+  return lookUp(question, fields, definition, (client, lookup) => definition.read(client, lookup));
 }
 
 /** The ephemeral resources that are open. The engine holds only a handle, so no secret passes through private data. */
 export class Leases {
-  readonly #open = new Map<string, { lease: Lease<unknown, Schema>; config: ValueObject }>();
+  readonly #open = new Map<string, { lease: Lease<unknown, Schema>; config: ValueObject; secrets: string[] }>();
 
   constructor(private readonly session: Session) {}
 
@@ -47,29 +50,27 @@ export class Leases {
     diagnostics: Diagnostics,
   ): Promise<{ handle: string; values: ValueObject; renewAt?: Date }> {
     const handle = randomUUID();
-    const values = await lookUp(
-      { session: this.session, config, diagnostics },
-      fields,
-      false,
-      async (client, lookup) => {
-        const lease = await definition.open(client, lookup);
-        this.#open.set(handle, { lease, config });
-        return lease.values;
-      },
-    );
+    const values = await lookUp({ session: this.session, config, diagnostics }, fields, {}, async (client, lookup) => {
+      const lease = await definition.open(client, lookup);
+      const secrets = [config, lease.values as ValueObject].flatMap((held) => secretsIn(objectSpec(fields), held));
+      this.#open.set(handle, { lease, config: lookup.config as ValueObject, secrets });
+      return lease.values;
+    });
     return { handle, values, renewAt: this.#open.get(handle)?.lease.renewAt };
   }
 
-  async renew(handle: string): Promise<Date | undefined> {
+  async renew(handle: string, diagnostics: Diagnostics): Promise<Date | undefined> {
     const entry = this.#open.get(handle);
     if (!entry) throw new Error("It is not open.");
+    diagnostics.hide(entry.secrets);
     return this.session.run(entry.config, {}, async ({ client }) => entry.lease.renew?.(client));
   }
 
-  async close(handle: string): Promise<void> {
+  async close(handle: string, diagnostics: Diagnostics): Promise<void> {
     const entry = this.#open.get(handle);
     if (!entry) return;
     this.#open.delete(handle);
+    diagnostics.hide(entry.secrets);
     await this.session.run(entry.config, { tidying: true }, async ({ client }) => entry.lease.close?.(client));
   }
 }

@@ -3,6 +3,7 @@ import type { Planning, Resource } from "../resource.ts";
 import { equivalent } from "../schema/equivalence.ts";
 import type { Schema } from "../schema/field.ts";
 import { forcesReplacement, isUnset, planObject } from "../schema/plan.ts";
+import { copy, objectSpec } from "../schema/spec.ts";
 import { UNKNOWN, type ValueObject } from "../values.ts";
 import type { PrivateState } from "./private-state.ts";
 
@@ -31,7 +32,8 @@ export function planChange(resource: Resource<unknown>, request: PlanRequest, di
   const { config, prior, privateState } = request;
   const legacy = definition.legacy ?? false;
   const unrecorded = privateState.unrecorded ?? [];
-  const planned = planObject(fields, config, prior, { legacy });
+  // The resource's `plan` edits this in place, which must not reach the prior state or a default.
+  const planned = copy(objectSpec(fields), planObject(fields, config, prior, { legacy })) as ValueObject;
 
   const replacedByHand = new Set<string>();
   const changed = (): string[] => (prior ? changedFields(resource, prior, planned) : []);

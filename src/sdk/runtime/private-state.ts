@@ -1,3 +1,4 @@
+import type { Diagnostics } from "../diagnostics.ts";
 import type { Place } from "../provider.ts";
 import type { Memory } from "../resource.ts";
 
@@ -37,6 +38,13 @@ export function decodePrivateState(bytes: Uint8Array): PrivateState {
   return { memory: {}, ...(ours as Partial<PrivateState> | undefined), foreign };
 }
 
-export function encodePrivateState({ foreign, ...ours }: PrivateState): Uint8Array {
-  return Buffer.from(JSON.stringify({ ...foreign, [KEY]: ours }));
+/** Memory that JSON cannot hold is reported and left out: throwing would lose the state that goes with it. */
+export function encodePrivateState({ foreign, ...ours }: PrivateState, diagnostics: Diagnostics): Uint8Array {
+  const encode = (memory: Memory) => Buffer.from(JSON.stringify({ ...foreign, [KEY]: { ...ours, memory } }));
+  try {
+    return encode(ours.memory);
+  } catch (error) {
+    diagnostics.caught("Could not store the resource's memory", error);
+    return encode({});
+  }
 }

@@ -3,7 +3,7 @@ import type { Declaration } from "../resource.ts";
 import type { Schema } from "../schema/field.ts";
 import { type Fields, objectSpec, secretsIn } from "../schema/spec.ts";
 import { validateObject } from "../schema/validate.ts";
-import { isZero, UNKNOWN, type ValueObject } from "../values.ts";
+import { isEmpty, isZero, UNKNOWN, type ValueObject } from "../values.ts";
 
 export interface Validated {
   readonly definition: Pick<Declaration<Schema>, "legacy" | "conflicts" | "validate">;
@@ -20,8 +20,13 @@ export function validateConfig(
   diagnostics.hide(secretsIn(objectSpec(fields), config));
   validateObject(fields, config, { diagnostics, legacy: definition.legacy ?? false, writeOnlyAllowed });
 
+  const isGiven = (name: string): boolean => {
+    const value = config[name] ?? null;
+    if (value === UNKNOWN || value === null) return false;
+    return definition.legacy ? !isZero(value) : !(fields[name]?.block && isEmpty(value));
+  };
   for (const group of definition.conflicts ?? []) {
-    const given = group.filter((name) => config[name] !== UNKNOWN && !isZero(config[name] ?? null));
+    const given = group.filter(isGiven);
     if (given.length > 1) {
       diagnostics.error("Conflicting arguments", `Set only one of ${given.join(" and ")}.`, given.slice(-1));
     }

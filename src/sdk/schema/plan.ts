@@ -1,7 +1,7 @@
-import { isEmpty, isObject, mapValues, member, UNKNOWN, type Value, type ValueObject } from "../values.ts";
+import { isEmpty, isObject, isZero, mapValues, member, UNKNOWN, type Value, type ValueObject } from "../values.ts";
 import { equivalent } from "./equivalence.ts";
 import { pair } from "./pair.ts";
-import { absent, type Fields, mapChildren, nestedFields, type Spec } from "./spec.ts";
+import { absent, type Fields, hasPart, mapChildren, nestedFields, type Spec } from "./spec.ts";
 
 interface Rules {
   readonly legacy: boolean;
@@ -57,7 +57,7 @@ function planNested(spec: Spec, config: Value, prior: Value | undefined, rules: 
 
   const elements = config as Value[];
   const before = Array.isArray(prior) ? prior : [];
-  if (spec.maxItems === 1) return elements.map((element) => planOne(element, before[0]));
+  if (spec.maxItems === 1 && !spec.identity) return elements.map((element) => planOne(element, before[0]));
 
   const identity = Object.entries(fields).filter(([name]) => spec.identity?.includes(name) ?? true);
   const isSameObject = (element: Value, candidate: Value): boolean =>
@@ -77,16 +77,17 @@ function planNested(spec: Spec, config: Value, prior: Value | undefined, rules: 
 
 /** Whether going from `prior` to `planned` changes this field, or one inside it, that is marked `replaces`. */
 export function forcesReplacement(spec: Spec, prior: Value, planned: Value, legacy: boolean): boolean {
-  return (
-    hasReplacingPart(spec) && !equivalent(spec, replacingParts(spec, prior), replacingParts(spec, planned), legacy)
-  );
+  return !equivalent(spec, replacingParts(spec, prior, legacy), replacingParts(spec, planned, legacy), legacy);
 }
 
-function hasReplacingPart(spec: Spec): boolean {
-  return Boolean(spec.replaces) || Object.values(nestedFields(spec) ?? {}).some(hasReplacingPart);
-}
+/** An object that sets none of its replacing fields counts as absent, so it may come and go in place. */
+function replacingParts(spec: Spec, value: Value, legacy: boolean): Value {
+  if (spec.replaces) return legacy && isZero(value) ? null : value;
+  if (!hasPart(spec, (part) => part.replaces)) return null;
 
-function replacingParts(spec: Spec, value: Value): Value {
-  if (spec.replaces) return value;
-  return hasReplacingPart(spec) ? mapChildren(spec, value, replacingParts) : null;
+  const parts = mapChildren(spec, value, (child, inner) => replacingParts(child, inner, legacy));
+  if (!Array.isArray(parts) && !isObject(parts)) return parts;
+  const present = Object.entries(parts).filter(([, part]) => part !== null);
+  if (present.length === 0) return null;
+  return Array.isArray(parts) ? present.map(([, part]) => part) : Object.fromEntries(present);
 }

@@ -1,4 +1,14 @@
-import { isEmpty, isKnown, isObject, mapValues, member, UNKNOWN, type Value, type ValueObject } from "../values.ts";
+import {
+  isEmpty,
+  isKnown,
+  isObject,
+  isZero,
+  mapValues,
+  member,
+  UNKNOWN,
+  type Value,
+  type ValueObject,
+} from "../values.ts";
 import { equivalent } from "./equivalence.ts";
 import { pair } from "./pair.ts";
 import { absent, type Fields, isConfigurable, nestedFields, type Spec, settle } from "./spec.ts";
@@ -19,7 +29,11 @@ function reconcile(spec: Spec, reported: Value | undefined, expected: Value, leg
   if (reported === undefined && expected !== UNKNOWN) return settle(spec, expected);
 
   let value = reported ?? nothing(spec, legacy);
-  if (nestedFields(spec) && !isEmpty(value)) value = reconcileNested(spec, value, expected, legacy);
+  // Clouds say "" or [] where the user said nothing, and the reverse, and the engine holds a strict type to its plan.
+  const isStillBlank = !spec.computed && isZero(value) && isZero(expected);
+  if (isStillBlank) return expected;
+  const hasParts = spec.shape.kind === "object" ? value !== null : !isEmpty(value);
+  if (nestedFields(spec) && hasParts) value = reconcileNested(spec, value, expected, legacy);
   const fillsGap = legacy && spec.computed && expected === null;
   return !fillsGap && equivalent(spec, value, expected, legacy) ? expected : value;
 }
@@ -50,7 +64,7 @@ function reconcileNested(spec: Spec, reported: Value, expected: Value, legacy: b
 
   const elements = reported as Value[];
   const before = Array.isArray(expected) ? expected : [];
-  if (spec.maxItems === 1) return elements.map((element) => one(element, before[0]));
+  if (spec.maxItems === 1 && !spec.identity) return elements.map((element) => one(element, before[0]));
 
   const identity = Object.entries(fields).filter(
     ([name, field]) => spec.identity?.includes(name) ?? isConfigurable(field),
@@ -59,7 +73,7 @@ function reconcileNested(spec: Spec, reported: Value, expected: Value, legacy: b
     identity.every(([name, field]) => {
       const now = member(element, name);
       const was = member(candidate, name) ?? null;
-      return now === undefined || !isKnown(was) || equivalent(field, now, was, legacy);
+      return now === undefined || !isKnown(was) || equivalent(field, reconcile(field, now, was, legacy), was, legacy);
     });
   const partners = pair(elements, before, isSameObject);
   return elements.map((element, index) => one(element, before[partners[index] ?? -1]));

@@ -1,4 +1,4 @@
-import { type EngineType, isObject, mapValues, member, UNKNOWN, type Value } from "../values.ts";
+import { Dynamic, type EngineType, isObject, mapValues, member, UNKNOWN, type Value } from "../values.ts";
 
 export type Shape =
   | { readonly kind: "string" | "bool" | "int" | "number" | "dynamic" }
@@ -68,20 +68,44 @@ export function mapChildren(spec: Spec, value: Value, convert: (spec: Spec, valu
 
 /** Makes a value fit for state and for handlers: no unknowns, no null blocks, and defaults filled in. */
 export function settle(spec: Spec, value: Value): Value {
-  if (value === UNKNOWN || value === null) return spec.default ?? absent(spec);
-  return mapChildren(spec, value, settle);
+  const present = value === UNKNOWN || value === null ? (spec.default ?? absent(spec)) : value;
+  return mapChildren(spec, present, settle);
+}
+
+/** Settles a value and empties its write-only fields, which the engine refuses to store. */
+export function storable(spec: Spec, value: Value): Value {
+  const strip = (field: Spec, inner: Value): Value => (field.writeOnly ? null : mapChildren(field, inner, strip));
+  return strip(spec, settle(spec, value));
+}
+
+/** Shares no collection or object with the original. */
+export function copy(spec: Spec, value: Value): Value {
+  return mapChildren(spec, value, copy);
 }
 
 /** Every text held by a sensitive or write-only field. */
 export function secretsIn(spec: Spec, value: Value): string[] {
-  const found: string[] = [];
-  const visit = (field: Spec, inner: Value, inSecret: boolean): Value => {
-    const isSecret = inSecret || Boolean(field.sensitive || field.writeOnly);
-    if (isSecret && typeof inner === "string") found.push(inner);
-    return mapChildren(field, inner, (child, childValue) => visit(child, childValue, isSecret));
+  const found: string[][] = [];
+  const visit = (field: Spec, inner: Value): Value => {
+    if (field.sensitive || field.writeOnly) found.push(textsIn(inner));
+    return mapChildren(field, inner, visit);
   };
-  visit(spec, value, false);
-  return found;
+  visit(spec, value);
+  return found.flat();
+}
+
+function textsIn(value: Value): string[] {
+  if (value instanceof Dynamic) return textsIn(value.value);
+  if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(textsIn);
+  return typeof value === "string" ? [value] : [];
+}
+
+/** Whether a field, or one at any depth inside it, passes the test. */
+export function hasPart(spec: Spec, test: (part: Spec) => boolean | undefined): boolean {
+  const { shape } = spec;
+  if (test(spec)) return true;
+  if (shape.kind === "object") return Object.values(shape.fields).some((field) => hasPart(field, test));
+  return "element" in shape && hasPart(shape.element, test);
 }
 
 /** Refuses declarations that the engine would reject later, and less clearly. */
@@ -101,5 +125,19 @@ function faultOf(spec: Spec, legacy: boolean): string | undefined {
     return "is write-only, so it cannot be computed, a block, have a default or replace";
   }
   if (spec.block && spec.computed && !legacy) return "is a computed block, which only a legacy type may have";
+  return "element" in spec.shape ? faultOfElement(spec.shape.kind, spec.shape.element) : undefined;
+}
+
+function faultOfElement(collection: string, element: Spec): string | undefined {
+  if (hasPart(element, (part) => part.shape.kind === "dynamic"))
+    return `is a ${collection}, so it cannot hold a dynamic value`;
+  if (collection === "set" && hasPart(element, (part) => part.writeOnly)) {
+    return "is a set, so it cannot hold a write-only field";
+  }
+  // The protocol describes such objects by their type alone.
+  const needsSchema = (part: Spec) => part.computed || part.writeOnly || part.replaces || part.default !== undefined;
+  if ("element" in element.shape && hasPart(element, needsSchema)) {
+    return "is a collection of collections, so nothing in it can be computed, write-only, have a default or replace";
+  }
   return undefined;
 }
