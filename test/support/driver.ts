@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { decodeValue, encodeValue } from "../../src/sdk/protocol/codec.ts";
 import { createService } from "../../src/sdk/protocol/service.ts";
 import { Session } from "../../src/sdk/runtime/session.ts";
@@ -107,7 +108,7 @@ class Driven {
     };
     const reply = this.#accept(await this.service.planResourceChange(request));
     const replacedBy = reply.requiresReplace.map(({ steps }) => steps[0].selector.value);
-    const isSame = Buffer.from(reply.plannedState.msgpack).equals(request.priorState.msgpack);
+    const isSame = isDeepStrictEqual(codec.decode(reply.plannedState), codec.decode(request.priorState));
     const change = replacedBy.length > 0 ? "replace" : isSame ? "none" : "update";
     return {
       action: prior ? change : "create",
