@@ -245,6 +245,18 @@ describe("an import", () => {
     await expect(it.import(" ")).rejects.toThrow("The import id is empty.");
   });
 
+  test("takes a blank for an optional field that is not set, and never replaces over one", async () => {
+    const note = string().optional().replaces();
+    const { it, cloud } = await thing({
+      schema: { name: string().required(), note, nic: blockList("", { note }) },
+    });
+    cloud.set("id-1", { name: "", size: 0, note: "", nic: [{ note: "" }] });
+    await it.import("id-1");
+    const config = { name: "", size: 0, nic: [{}] };
+    expect((await it.plan(config)).action).toBe("none");
+    expect((await it.plan({ ...config, note: "" })).action).toBe("update");
+  });
+
   test("records what the cloud cannot return by an update that calls nothing; only an edit replaces", async () => {
     const { it, cloud, calls } = await thing({ schema: { seed: string().optional().unreadable().replaces() } });
     cloud.set("id-1", {});

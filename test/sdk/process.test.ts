@@ -10,6 +10,7 @@ import { createInterface } from "node:readline";
 import { connect as connectTls } from "node:tls";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { bundleProvider } from "../../scripts/bundle.ts";
+import { makeAuthority } from "../../src/http/testing/certificates.ts";
 import { selfSignedCertificate } from "../../src/sdk/protocol/certificate.ts";
 import { Workspace } from "../support/workspace.ts";
 import { ADDRESS, REQUIRED_PROVIDERS } from "./yard.ts";
@@ -101,6 +102,13 @@ test("a client with no certificate, or another of the same subject, is refused, 
   expect(await call(SCHEMA, { client: {} })).toBe("refused");
   expect(await call(SCHEMA, { client: selfSignedCertificate() })).toBe("refused");
   expect(await call(SCHEMA)).toBe("0");
+});
+
+test("a certificate that the engine's has merely signed is refused", async () => {
+  const authority = await makeAuthority("localhost");
+  const { call } = await start({ PLUGIN_CLIENT_CERT: authority.cert });
+  expect(await call(SCHEMA, { client: await authority.issue("other") })).toBe("refused");
+  expect(await call(SCHEMA, { client: authority })).toBe("0");
 });
 
 test("unknown services, oversized requests and broken ones get a status, and end nothing", async () => {

@@ -82,7 +82,7 @@ export function forcesReplacement(spec: Spec, prior: Value, planned: Value, lega
 
 /** An object that sets none of its replacing fields counts as absent, so it may come and go in place. */
 function replacingParts(spec: Spec, value: Value, legacy: boolean): Value {
-  if (spec.replaces) return legacy && isZero(value) ? null : value;
+  if (spec.replaces) return (legacy ? isZero(value) : isEmpty(value)) ? null : value;
   if (!hasPart(spec, (part) => part.replaces)) return null;
 
   const parts = mapChildren(spec, value, (child, inner) => replacingParts(child, inner, legacy));

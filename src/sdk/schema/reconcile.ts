@@ -1,14 +1,4 @@
-import {
-  isEmpty,
-  isKnown,
-  isObject,
-  isZero,
-  mapValues,
-  member,
-  UNKNOWN,
-  type Value,
-  type ValueObject,
-} from "../values.ts";
+import { isEmpty, isKnown, isObject, mapValues, member, UNKNOWN, type Value, type ValueObject } from "../values.ts";
 import { equivalent } from "./equivalence.ts";
 import { pair } from "./pair.ts";
 import { absent, type Fields, isConfigurable, nestedFields, type Spec, settle } from "./spec.ts";
@@ -19,9 +9,14 @@ import { absent, type Fields, isConfigurable, nestedFields, type Spec, settle } 
  */
 export function reconcileObject(fields: Fields, report: unknown, expected: Value, legacy: boolean): ValueObject {
   return mapValues(fields, (spec, name) => {
-    const was = isObject(expected) ? (member(expected, name) ?? null) : UNKNOWN;
+    const was = isObject(expected) ? (member(expected, name) ?? null) : expectedOfNew(spec, legacy);
     return reconcile(spec, member(report, name), was, legacy);
   });
+}
+
+/** In an object that was not expected, a field that the user may leave null is taken to have been left so. */
+function expectedOfNew(spec: Spec, legacy: boolean): Value {
+  return legacy || spec.required || spec.computed || spec.default !== undefined ? UNKNOWN : absent(spec);
 }
 
 function reconcile(spec: Spec, reported: Value | undefined, expected: Value, legacy: boolean): Value {
@@ -30,8 +25,8 @@ function reconcile(spec: Spec, reported: Value | undefined, expected: Value, leg
 
   let value = reported ?? nothing(spec, legacy);
   // Clouds say "" or [] where the user said nothing, and the reverse, and the engine holds a strict type to its plan.
-  const isStillBlank = !spec.computed && isZero(value) && isZero(expected);
-  if (isStillBlank) return expected;
+  const awaitsValue = expected === null && (spec.computed || spec.required);
+  if (isEmpty(value) && isEmpty(expected) && !awaitsValue) return expected;
   const hasParts = spec.shape.kind === "object" ? value !== null : !isEmpty(value);
   if (nestedFields(spec) && hasParts) value = reconcileNested(spec, value, expected, legacy);
   const fillsGap = legacy && spec.computed && expected === null;
