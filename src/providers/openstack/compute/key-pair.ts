@@ -37,9 +37,11 @@ export const keyPair: OpenStackResource = openstackResource({
     save({ id: name, private_key, fingerprint });
   },
 
-  async read(cloud, { state }) {
+  async read(cloud, { state, imported }) {
     const pair = await findOurs(cloud, state);
-    return pair ? fromWire(schema, pair) : null;
+    if (!pair) return null;
+    // With an owner in state, everybody else who shares that state would be refused.
+    return { ...fromWire(schema, pair), ...(!imported && { user_id: undefined }) };
   },
 
   async delete(cloud, { state }) {

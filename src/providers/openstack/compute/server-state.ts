@@ -72,6 +72,7 @@ async function lastFailedAction(cloud: Cloud, id: string): Promise<string | unde
     });
     details = instanceAction.events?.find(({ result }) => result === "Error")?.details;
   }
-  const reason = details ?? last.message;
+  // By default Nova tells others no more than "Error".
+  const reason = details ?? (last.message === "Error" ? "an administrator can look up why." : last.message);
   return reason ? `Nova's ${last.action} (${last.request_id}) failed: ${reason}` : undefined;
 }

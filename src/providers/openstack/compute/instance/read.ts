@@ -86,8 +86,9 @@ async function readNetworking(cloud: Cloud, server: Server, reading: Reading<Ins
     blocks = attached.map(blankInterface);
     notes.claims = {};
   } else if (!notes.claims) {
+    blocks = adoptInterfaces(blocks, attached, notes);
     // The incumbent gives a server that booted without interfaces a block for each one that others attach.
-    blocks = adoptInterfaces(state.network_mode === "none" ? [] : blocks, attached, notes);
+    if (state.network_mode === "none") notes.claims = {};
   }
   const network = await describeInterfaces(cloud, server, blocks, attached, notes);
   // Without a block, the interfaces of other resources are the only way in.

@@ -13,7 +13,9 @@ export function planUserData({ config, prior, planned }: Planning<InstanceSchema
   const stored = prior?.user_data;
   // Under `ignore_changes`, the engine hands back the digest as if it were the configuration.
   const isSame = prior && (stored === sha1(text ?? "") || (stored || "") === (text || ""));
-  planned.user_data = isSame ? prior.user_data : text && sha1(text);
+  // Even "" has its digest there.
+  const digest = text === null ? null : sha1(text);
+  planned.user_data = isSame ? prior.user_data : digest;
 }
 
 /** Text that is already base64 is sent as it is. */

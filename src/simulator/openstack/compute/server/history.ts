@@ -38,13 +38,13 @@ function view({ version }: Call, action: InstanceAction): object {
   };
 }
 
-function event({ version }: Call, action: InstanceAction): object {
+function event({ version, caller }: Call, action: InstanceAction): object {
   return {
     event: `compute_${action.action}_instance`,
     start_time: action.startedAt,
     finish_time: action.finishedAt,
     result: action.finishedAt && (action.failure ? "Error" : "Success"),
     ...version.since("2.62", { hostId: hostId(action.server) }),
-    ...(action.failure && version.since("2.84", { details: action.failure })),
+    ...(action.failure && caller.isAdmin && version.since("2.84", { details: action.failure })),
   };
 }
