@@ -60,10 +60,7 @@ function fieldFilter(query: URLSearchParams, name: string, value: string): Filte
     const bound = readCount(query, name) ?? 0;
     return ({ size }) => size !== null && (name === "size_min" ? size >= bound : size <= bound);
   }
-  const isList = TAKES_IN.includes(name) && value.startsWith("in:");
-  const wanted = isList
-    ? [...value.slice(3).matchAll(/"([^"]*)"|[^,]+/g)].map(([bare, quoted]) => quoted ?? bare)
-    : [value];
+  const wanted = TAKES_IN.includes(name) ? alternatives(value) : [value];
   return (image) => wanted.includes(String(imageView(image)[name] ?? ""));
 }
 
@@ -81,4 +78,12 @@ function timeFilter(name: "created_at" | "updated_at", value: string): Filter {
   const bound = Date.parse(time);
   if (Number.isNaN(bound)) throw badRequest(`Bad "${name}" query filter format. Use ISO 8601 DateTime notation.`);
   return (image) => COMPARISONS[operator]?.includes(Math.sign(Date.parse(image[name]) - bound)) ?? false;
+}
+
+/** The text before a colon is an operator. */
+function alternatives(expression: string): string[] {
+  const [, operator = "eq", operand = expression] = /^([^:]*):(.*)$/s.exec(expression) ?? [];
+  if (operator === "eq") return [operand];
+  if (operator !== "in") throw badRequest(`Unable to filter by unknown operator '${operator}'.`);
+  return [...operand.matchAll(/"([^"]*)"|[^,]+/g)].map(([bare, quoted]) => quoted ?? bare);
 }

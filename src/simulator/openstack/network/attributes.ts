@@ -10,6 +10,8 @@ interface Rules {
   readonly extension?: string;
   /** What only an admin may do: `set` it, or also `see` it. */
   readonly admin?: "set" | "see";
+  /** Only a holder of this role may set it, and being an admin is not enough. */
+  readonly role?: string;
   /** On creation anyone may spell out this default, even of an admin's attribute. */
   readonly default?: unknown;
 }
@@ -95,7 +97,9 @@ export function readAttributes(
 
   for (const [name, value] of Object.entries(input)) {
     const isDefault = verb === "create" && value === attributes[name]?.default;
-    if (attributes[name]?.admin && !caller.isAdmin && !isDefault) throw disallowed(`${verb}_${singular}`, name);
+    const { admin, role } = attributes[name] ?? {};
+    const isAllowed = role ? caller.roles.includes(role) : !admin || caller.isAdmin;
+    if (!isAllowed && !isDefault) throw disallowed(`${verb}_${singular}`, name);
   }
   return input;
 }

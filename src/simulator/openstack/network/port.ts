@@ -52,6 +52,7 @@ const attributes = {
   "binding:host_id": editable((value, name) => check.text(value ?? "", name), { extension: "binding", admin: "see" }),
   "binding:profile": editable((value, name) => check.anyDictionary(value ?? {}, name), {
     extension: "binding",
+    role: "service",
     admin: "see",
   }),
   "binding:vif_type": computed({ extension: "binding", admin: "see" }),
