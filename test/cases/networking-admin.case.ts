@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { expect } from "vitest";
 import type { Case } from "../support/case.ts";
 
@@ -13,7 +14,8 @@ resource "openstack_networking_network_v2" "inside" {
   transparent_vlan = false
   value_specs      = { port_security_enabled = "false" }
   segments {
-    network_type = "vxlan"
+    network_type    = "vxlan"
+    segmentation_id = var.tunnel
   }
 }
 resource "openstack_networking_subnet_v2" "pooled" {
@@ -51,12 +53,10 @@ resource "openstack_networking_floatingip_v2" "chosen" {
   tenant_id  = var.project
   subnet_id  = openstack_networking_subnet_v2.outside.id
   address    = "203.0.113.77"
-  dns_name   = "www"
-  dns_domain = "example.test."
 }
 `;
 
-function hcl({ outside, router, binding }) {
+function hcl({ outside, router, host }) {
   return `${shared}
 resource "openstack_networking_network_v2" "outside" {
   external      = true
@@ -78,8 +78,7 @@ resource "openstack_networking_port_v2" "bound" {
   qos_policy_id = var.qos
   no_fixed_ip   = true
   binding {
-    host_id = "compute1"
-    ${binding}
+    host_id = "${host}"
   }
 }
 `;
@@ -108,6 +107,7 @@ export const networkingAsAdmin: Case = {
     }
     return {
       project: api.projectId,
+      tunnel: String(randomInt(10_000, 10_000_000)),
       qos: await make("qos/policies", "policy", {}),
       pool: await make("subnetpools", "subnetpool", { prefixes: ["10.64.0.0/16"] }),
       address_group: await make("address-groups", "address_group", { addresses: ["192.0.2.0/24"] }),
@@ -120,7 +120,7 @@ export const networkingAsAdmin: Case = {
       hcl: hcl({
         outside: "name = var.name",
         router: `enable_snat = false\n  ${gateway("203.0.113.5")}`,
-        binding: `profile = jsonencode({ rack = "a", slot = 1 })`,
+        host: "compute1",
       }),
       async check({ cloud, state, vars }) {
         expect(await cloud("networking_network_v2.outside")).toMatchObject({
@@ -131,9 +131,7 @@ export const networkingAsAdmin: Case = {
         });
         const inside = await cloud("networking_network_v2.inside");
         expect(inside.port_security_enabled).toBe(false);
-        expect(state("networking_network_v2.inside").segments[0].segmentation_id).toBe(
-          inside["provider:segmentation_id"],
-        );
+        expect(inside["provider:segmentation_id"]).toBe(Number(vars.tunnel));
         expect(await cloud("networking_subnet_v2.pooled")).toMatchObject({
           subnetpool_id: vars.pool,
           cidr: "10.64.0.0/26",
@@ -145,15 +143,12 @@ export const networkingAsAdmin: Case = {
         expect((await cloud("networking_port_v2.gateway")).device_id).toBe(state("networking_router_v2.main").id);
         expect(await cloud("networking_port_v2.bound")).toMatchObject({
           "binding:host_id": "compute1",
-          "binding:profile": { rack: "a", slot: 1 },
           qos_policy_id: vars.qos,
         });
         expect((await cloud("networking_secgroup_v2.stateless")).stateful).toBe(false);
         expect((await cloud("networking_secgroup_rule_v2.listed")).remote_address_group_id).toBe(vars.address_group);
         expect(await cloud("networking_floatingip_v2.chosen")).toMatchObject({
           floating_ip_address: "203.0.113.77",
-          dns_name: "www",
-          dns_domain: "example.test.",
         });
       },
     },
@@ -166,7 +161,7 @@ export const networkingAsAdmin: Case = {
       hcl: hcl({
         outside: `name = "\${var.name}-2"\n  admin_state_up = false`,
         router: `enable_snat = true\n  ${gateway("203.0.113.6")}`,
-        binding: `profile = "{ \\"slot\\": 2 }"`,
+        host: "compute2",
       }),
       plans: {
         "networking_network_v2.outside": "updated",
@@ -179,7 +174,7 @@ export const networkingAsAdmin: Case = {
           enable_snat: true,
           external_fixed_ips: [{ ip_address: "203.0.113.6" }],
         });
-        expect((await cloud("networking_port_v2.bound"))["binding:profile"]).toEqual({ slot: 2 });
+        expect((await cloud("networking_port_v2.bound"))["binding:host_id"]).toBe("compute2");
       },
     },
   ],

@@ -292,7 +292,7 @@ data "openstack_networking_secgroup_v2" "web" {
   name = openstack_networking_secgroup_v2.web.name
 }
 data "openstack_networking_floatingip_v2" "web" {
-  pool    = "public"
+  pool    = data.openstack_networking_network_v2.public.id
   address = openstack_networking_floatingip_v2.web.address
 }
 `;

@@ -67,6 +67,7 @@ export interface Router extends NeutronObject {
 }
 
 export interface SecurityGroupRule extends NeutronObject {
+  readonly security_group_id?: string;
   readonly direction?: string;
   readonly ethertype?: string;
   readonly protocol?: string | null;
@@ -85,6 +86,7 @@ export interface FloatingIp extends NeutronObject {
   readonly floating_ip_address: string;
   readonly floating_network_id: string;
   readonly port_id?: string | null;
+  readonly dns_name?: string;
   readonly fixed_ip_address?: string | null;
 }
 

@@ -1,7 +1,7 @@
 import { isUuid } from "../checks.ts";
-import type { Cloud, Kind, Query } from "../client/index.ts";
+import type { Cloud, Kind } from "../client/index.ts";
 import { onlyMatch } from "../errors.ts";
-import { type NeutronObject, type Port, ports } from "./api.ts";
+import type { NeutronObject } from "./api.ts";
 
 /** The one object with this name, or with this id if it is written as one. */
 export async function findByNameOrId<T extends NeutronObject>(cloud: Cloud, kind: Kind<T>, text: string): Promise<T> {
@@ -12,15 +12,4 @@ export async function findByNameOrId<T extends NeutronObject>(cloud: Cloud, kind
   const project = named.length > 1 ? (await cloud.identity()).project?.id : undefined;
   const own = named.filter(({ tenant_id }) => project && tenant_id === project);
   return onlyMatch(own.length > 0 ? own : named, kind.noun, `the name ${JSON.stringify(text)}`);
-}
-
-const MOST_HOLDERS_NAMED = 10;
-
-/** Describes the ports that keep a network, subnet or security group in use. */
-export async function describePorts(cloud: Cloud, query: Query, holds = (_: Port): boolean => true): Promise<string[]> {
-  const found = await cloud.list(ports, { query });
-  return found
-    .filter((port) => holds(port) && !/^network:(dhcp|distributed)$/.test(port.device_owner ?? ""))
-    .slice(0, MOST_HOLDERS_NAMED)
-    .map(({ id, device_owner, device_id }) => `port ${id}${device_id ? ` (${device_owner} ${device_id})` : ""}`);
 }

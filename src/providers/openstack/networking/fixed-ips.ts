@@ -1,5 +1,6 @@
-import { pair } from "../../../sdk/index.ts";
+import { type Draft, pair, UNKNOWN } from "../../../sdk/index.ts";
 import { isSameAddress } from "../addresses.ts";
+import { ApiError } from "../client/index.ts";
 
 /** A request for an address, of a port or of a router's gateway. What is left out is Neutron's to choose. */
 export interface WantedIp {
@@ -24,4 +25,35 @@ export function encodeFixedIps(wanted: readonly WantedIp[], actual: readonly Wan
     const { subnet_id, ip_address } = matches[index] ?? request;
     return { ...(subnet_id && { subnet_id }), ...(ip_address && { ip_address }) };
   });
+}
+
+/** Whether the addresses are just those asked for, in any order. */
+export function isSatisfied(
+  wanted: readonly (typeof UNKNOWN | Draft<WantedIp>)[],
+  actual: readonly WantedIp[],
+): boolean {
+  const isKnown = wanted.every((ip) => ip !== UNKNOWN && ip.subnet_id !== UNKNOWN && ip.ip_address !== UNKNOWN);
+  return isKnown && wanted.length === actual.length && matchFixedIps(wanted as WantedIp[], actual).every(Boolean);
+}
+
+/** Neutron returns addresses in any order. Those that were asked for go first, in the order of the requests. */
+export function inOrderOf<T extends WantedIp>(wanted: readonly WantedIp[], actual: readonly T[]): T[] {
+  return [...new Set([...matchFixedIps(wanted, actual).filter((ip) => ip !== undefined), ...actual])];
+}
+
+const EXHAUSTED = ["IpAddressGenerationFailure", "ExternalIpAddressExhausted"];
+
+/** Runs `attempt` with each subnet in turn until one has a free address, or once without if there are none. */
+export async function onFirstFreeSubnet<T>(
+  subnetIds: readonly string[] | null,
+  attempt: (subnetId: string | undefined) => Promise<T>,
+): Promise<T> {
+  const [first, ...rest] = subnetIds ?? [];
+  try {
+    return await attempt(first);
+  } catch (error) {
+    const isFull = error instanceof ApiError && EXHAUSTED.some((type) => error.type?.startsWith(type));
+    if (!isFull || rest.length === 0) throw error;
+    return onFirstFreeSubnet(rest, attempt);
+  }
 }

@@ -4,7 +4,7 @@ import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { onlyMatch, unlessGone } from "../errors.ts";
 import { floatingIps } from "./api.ts";
-import { onceRouted } from "./floating-ip.ts";
+import { encodeAssociation, onceRouted } from "./floating-ip.ts";
 
 export const floatingIpAssociate: OpenStackResource = openstackResource({
   type: "openstack_networking_floatingip_associate_v2",
@@ -42,6 +42,5 @@ export const floatingIpAssociate: OpenStackResource = openstackResource({
 });
 
 function associate(cloud: Cloud, id: string, to: { port_id: string; fixed_ip: string | null }): Promise<void> {
-  const body = { port_id: to.port_id, ...(to.fixed_ip && { fixed_ip_address: to.fixed_ip }) };
-  return onceRouted(cloud, () => cloud.update(floatingIps, id, body));
+  return onceRouted(cloud, () => cloud.update(floatingIps, id, encodeAssociation(to)));
 }

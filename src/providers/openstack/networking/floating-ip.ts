@@ -1,4 +1,4 @@
-import { list, string, toWire } from "../../../sdk/index.ts";
+import { ArgumentError, list, string, toWire } from "../../../sdk/index.ts";
 import { address } from "../addresses.ts";
 import type { Cloud } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
@@ -7,7 +7,9 @@ import { value_specs } from "../value-specs.ts";
 import { floatingIps, networks } from "./api.ts";
 import { description, tagged, tenant_id } from "./fields.ts";
 import { findByNameOrId } from "./find.ts";
-import { createObject, neutronResource, onFirstFreeSubnet, reportObject, updateObject } from "./neutron.ts";
+import { onFirstFreeSubnet } from "./fixed-ips.ts";
+import { unseenHolder } from "./in-use.ts";
+import { createObject, neutronResource, reportObject, updateObject } from "./neutron.ts";
 
 const TYPE = "openstack_networking_floatingip_v2";
 
@@ -41,9 +43,16 @@ export const floatingIp: OpenStackResource = neutronResource({
   conflicts: [["subnet_id", "subnet_ids"]],
   derived: { fixed_ip: ["port_id"] },
 
-  plan({ config, prior, planned, memory }) {
+  plan({ config, prior, planned, memory, changes, warn }) {
     // Another name for the same network, such as its new one, must not cost the address.
     if (prior && (memory.poolNames as unknown[] | undefined)?.includes(config.pool)) planned.pool = prior.pool;
+    if (prior && changes("pool")) {
+      warn(
+        "The floating IP's address will be lost",
+        `A change of pool gives up ${prior.address}. If the network is only being renamed, set pool to its id instead.`,
+        "pool",
+      );
+    }
   },
 
   async create(cloud, creation) {
@@ -51,8 +60,12 @@ export const floatingIp: OpenStackResource = neutronResource({
     const floating_network_id = (await findByNameOrId(cloud, networks, values.pool)).id;
     const allocate = async (subnet_id: string | undefined): Promise<void> => {
       const body = { ...toWire(schema, values), floating_network_id, ...(subnet_id && { subnet_id }) };
-      await onceRouted(cloud, () => createObject(cloud, floatingIps, creation, body));
+      const ip = await onceRouted(cloud, () => createObject(cloud, floatingIps, creation, body));
       save({ subnet_id });
+      // Left unsaid, this would replace the address on every apply.
+      if (values.dns_name && ip.dns_name === "") {
+        throw new ArgumentError("dns_name", "Neutron ignored dns_name, as it does without an external DNS. Remove it.");
+      }
     };
     await onFirstFreeSubnet(values.subnet_ids, allocate).catch(async (error: unknown) => {
       if (!values.address || !isRefusal(error, 409)) throw error;
@@ -71,12 +84,22 @@ export const floatingIp: OpenStackResource = neutronResource({
 
   async update(cloud, update) {
     const { values, changed } = update;
-    // Neutron takes an address only together with its port.
-    const association = changed.has("fixed_ip") && { port_id: values.port_id };
-    const body = { ...toWire(schema, values, changed), ...association };
+    const isMoved = changed.has("port_id") || changed.has("fixed_ip");
+    const body = { ...toWire(schema, values, changed), ...(isMoved && encodeAssociation(values)) };
     await onceRouted(cloud, () => updateObject(cloud, floatingIps, update, body));
   },
+
+  async delete(cloud, { state }) {
+    const ip = await cloud.find(floatingIps, state.id);
+    if (ip?.port_id && ip.port_id !== state.port_id) throw unseenHolder(`port ${ip.port_id}`);
+    if (ip) await cloud.remove(floatingIps, state.id);
+  },
 });
+
+/** Neutron takes a fixed address only together with its port, and chooses one if it is given the port alone. */
+export function encodeAssociation({ port_id, fixed_ip }: { port_id: string | null; fixed_ip: string | null }): object {
+  return { port_id, ...(fixed_ip && { fixed_ip_address: fixed_ip }) };
+}
 
 /** A port's router interface is often made in the same apply, with nothing to order the two. */
 const ROUTE_PATIENCE_MS = 20_000;

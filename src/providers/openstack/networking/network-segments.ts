@@ -2,8 +2,16 @@ import { blockSet, type Field, fromWire, int, type Report, string, toWire, type 
 import type { Network } from "./api.ts";
 
 const segment = {
-  network_type: string("Such as `flat`, `vlan` or `vxlan`.").optional().replaces().wire("provider:network_type"),
-  physical_network: string("The physical network's label.").optional().replaces().wire("provider:physical_network"),
+  network_type: string("Such as `flat`, `vlan` or `vxlan`.")
+    .optional()
+    .computed()
+    .replaces()
+    .wire("provider:network_type"),
+  physical_network: string("The physical network's label.")
+    .optional()
+    .computed()
+    .replaces()
+    .wire("provider:physical_network"),
   segmentation_id: int("The VLAN or tunnel id.").optional().computed().wire("provider:segmentation_id"),
 };
 type Segment = Values<typeof segment>;
@@ -12,6 +20,7 @@ export const segments: Field<Segment[]> = blockSet(
   "How the network maps to the physical one. Usually only an administrator can set or see this.",
   segment,
 )
+  .identifiedBy("network_type", "physical_network")
   .computed()
   .local();
 

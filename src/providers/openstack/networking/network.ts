@@ -4,7 +4,7 @@ import type { OpenStackResource } from "../declare.ts";
 import { value_specs } from "../value-specs.ts";
 import { networks } from "./api.ts";
 import { description, name, tagged, tenant_id } from "./fields.ts";
-import { describePorts } from "./find.ts";
+import { describePorts } from "./in-use.ts";
 import { decodeSegments, encodeSegments, segments } from "./network-segments.ts";
 import { neutronResource } from "./neutron.ts";
 
@@ -29,7 +29,11 @@ export const network: OpenStackResource = neutronResource({
     ...tagged,
     value_specs,
   },
-  encode: (values, changed) => (!changed || changed.has("segments") ? encodeSegments(values.segments) : {}),
+  encode: (values, changed) => ({
+    ...((!changed || changed.has("segments")) && encodeSegments(values.segments)),
+    // A cloud without the extension refuses the field even when it is false.
+    ...(!values.transparent_vlan && { vlan_transparent: undefined }),
+  }),
   decode: (network, { state }) => ({ segments: decodeSegments(network, state.segments) }),
   findHolders: (cloud, { id }) => describePorts(cloud, { network_id: id }),
 });

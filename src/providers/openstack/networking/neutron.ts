@@ -9,11 +9,12 @@ import {
   toWire,
   type Values,
 } from "../../../sdk/index.ts";
-import { ApiError, type Cloud, type Kind } from "../client/index.ts";
+import type { Cloud, Kind } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { managedItems, withChange } from "../managed.ts";
 import { expandValueSpecs } from "../value-specs.ts";
 import type { NeutronObject } from "./api.ts";
+import { whileInUse } from "./in-use.ts";
 
 type Step = "create" | "read" | "update" | "delete";
 
@@ -50,15 +51,23 @@ export function neutronResource<S extends Schema, T extends NeutronObject>(
       const { values, changed } = update;
       await updateObject(cloud, kind, update, { ...toWire(schema, values, changed), ...encode?.(values, changed) });
     },
-    delete: (cloud, { state }) => deleteObject(cloud, kind, state.id, findHolders && (() => findHolders(cloud, state))),
+    async delete(cloud, { state }) {
+      const remove = (): Promise<void> => cloud.remove(kind, state.id);
+      await whileInUse(cloud, remove, () => findHolders?.(cloud, state));
+    },
     ...definition,
     derived: Object.assign({ all_tags: ["tags"] }, definition.derived),
   });
 }
 
+/** The arguments that the functions below handle for any schema that has them. */
 interface Common {
   readonly tags?: readonly string[] | null;
   readonly value_specs?: Readonly<Record<string, string>> | null;
+}
+
+function tagsOf(values: object): readonly string[] {
+  return (values as Common).tags ?? [];
 }
 
 /** Creates the object, saves its id, tags it, and waits while it is being built. `DOWN` is a normal final status. */
@@ -72,19 +81,19 @@ export async function createObject<T extends NeutronObject>(
   const object = await cloud.create(kind, { ...body, ...expandValueSpecs(value_specs) });
   save({ id: object.id } as never);
   if (tags?.length) await putTags(cloud, kind, object.id, tags);
-
-  let { status } = object;
-  if (isBuilding(status)) {
-    status = await cloud.waitFor(`the ${kind.noun} to be built`, async () => {
-      const now = await cloud.get(kind, object.id);
-      return isBuilding(now.status) ? undefined : (now.status ?? "");
-    });
-  }
+  const { status } = isBuilding(object) ? await onceBuilt(cloud, kind, object.id) : object;
   if (status === "ERROR") throw new Error(`Neutron put the ${kind.noun} in status ERROR, and gives no reason.`);
   return object;
 }
 
-function isBuilding(status: string | undefined): boolean {
+function onceBuilt(cloud: Cloud, kind: Kind<NeutronObject>, id: string): Promise<NeutronObject> {
+  return cloud.waitFor(`the ${kind.noun} to be built`, async () => {
+    const object = await cloud.get(kind, id);
+    return isBuilding(object) ? undefined : object;
+  });
+}
+
+function isBuilding({ status }: NeutronObject): boolean {
   return status === "BUILD" || status === "PENDING_CREATE";
 }
 
@@ -94,7 +103,7 @@ export function reportObject<S extends Schema>(
   object: NeutronObject,
   { state, imported }: Reading<S>,
 ): Report<State<S>> {
-  const tags = managedItems(object.tags, (state as Common).tags ?? null, imported);
+  const tags = managedItems(object.tags, tagsOf(state), imported);
   return { ...fromWire(schema, object), tags } as Report<Values<S>> as Report<State<S>>;
 }
 
@@ -107,57 +116,10 @@ export async function updateObject(
 ): Promise<void> {
   await cloud.update(kind, prior.id, body);
   if (!changed.has("tags")) return;
-  const actual = (await cloud.get(kind, prior.id)).tags;
-  await putTags(
-    cloud,
-    kind,
-    prior.id,
-    withChange(actual, (prior as Common).tags ?? null, (values as Common).tags ?? null),
-  );
+  const { tags } = await cloud.get(kind, prior.id);
+  await putTags(cloud, kind, prior.id, withChange(tags, tagsOf(prior), tagsOf(values)));
 }
 
 async function putTags(cloud: Cloud, kind: Kind<NeutronObject>, id: string, tags: readonly string[]): Promise<void> {
   await cloud.call("network", { method: "PUT", path: [...kind.path, id, "tags"], body: { tags } });
-}
-
-export function isInUse(error: unknown): boolean {
-  return error instanceof ApiError && error.status === 409 && /InUse/.test(error.type ?? "");
-}
-
-/** Deletes the object, waiting while it is in use: what holds it may be on its way out. */
-export async function deleteObject(
-  cloud: Cloud,
-  kind: Kind<NeutronObject>,
-  id: string,
-  findHolders?: () => Promise<string[]>,
-): Promise<void> {
-  let holders: string[] | undefined;
-  const attempt = (): Promise<void> =>
-    cloud.remove(kind, id).catch(async (error: unknown) => {
-      if (isInUse(error)) holders ??= await findHolders?.().catch(() => []);
-      throw error;
-    });
-  try {
-    await cloud.whileBusy(attempt, isInUse);
-  } catch (error) {
-    if (!holders?.length || !(error instanceof Error)) throw error;
-    throw new Error(`${error.message}\n\nIt was held by ${holders.join(", ")}.`);
-  }
-}
-
-const EXHAUSTED = ["IpAddressGenerationFailure", "ExternalIpAddressExhausted"];
-
-/** Runs `attempt` with each subnet in turn until one has a free address, or once without if there are none. */
-export async function onFirstFreeSubnet<T>(
-  subnetIds: readonly string[] | null,
-  attempt: (subnetId: string | undefined) => Promise<T>,
-): Promise<T> {
-  const [first, ...rest] = subnetIds ?? [];
-  try {
-    return await attempt(first);
-  } catch (error) {
-    const isFull = error instanceof ApiError && EXHAUSTED.some((type) => error.type?.startsWith(type));
-    if (!isFull || rest.length === 0) throw error;
-    return onFirstFreeSubnet(rest, attempt);
-  }
 }

@@ -4,7 +4,7 @@ import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal, unlessGone } from "../errors.ts";
 import { type Port, ports, routers, subnets } from "./api.ts";
-import { isInUse } from "./neutron.ts";
+import { describeFloatingIps, whileInUse } from "./in-use.ts";
 
 const TYPE = "openstack_networking_router_interface_v2";
 
@@ -13,7 +13,9 @@ export const routerInterface: OpenStackResource = openstackResource({
   description: "A router's connection to a subnet. Its id is that of the router's port there.",
   schema: {
     router_id: string("The router.").required().replaces(),
-    subnet_id: string("The subnet, whose gateway address the router takes.").optional().computed().replaces(),
+    subnet_id: string("The subnet, whose gateway address the router takes. A change replaces the interface.")
+      .optional()
+      .computed(),
     port_id: string("An existing port to use instead. Neutron deletes it with the interface.")
       .optional()
       .computed()
@@ -24,6 +26,12 @@ export const routerInterface: OpenStackResource = openstackResource({
 
   validate({ subnet_id, port_id }) {
     if (!subnet_id && !port_id) throw new ArgumentError("subnet_id", "Set subnet_id or port_id.");
+  },
+
+  plan({ prior, planned, memory, replace }) {
+    // An import cannot tell which of a shared port's subnets is meant, so it is taken from the configuration.
+    const isOnlyNamed = !prior?.subnet_id && (memory.subnetIds as unknown[] | undefined)?.includes(planned.subnet_id);
+    if (!isOnlyNamed) replace("subnet_id");
   },
 
   async create(cloud, { values: { router_id, subnet_id, port_id }, save }) {
@@ -43,47 +51,74 @@ export const routerInterface: OpenStackResource = openstackResource({
     }
   },
 
-  async read(cloud, { state, imported }) {
+  async read(cloud, { state, imported, memory }) {
     const port = await cloud.find(ports, state.id);
-    if (!port) return null;
-    if (imported && !isInterface(port)) throw new Error(`Port ${port.id} is not a router's interface.`);
-    if (!imported && (port.device_id ?? state.router_id) !== state.router_id) return null;
-    // A network's IPv6 subnets share one router port, which outlives each of them.
-    if (state.subnet_id && port.fixed_ips && !isOn(port, state.subnet_id)) return null;
-    const [only, ...others] = port.fixed_ips ?? [];
-    const subnet_id = state.subnet_id || (others.length === 0 ? only?.subnet_id : null);
+    if (port && imported && !isInterface(port)) throw new Error(`Port ${port.id} is not a router's interface.`);
+    if (!port || (!imported && !stillConnects(port, state))) return null;
+    const subnetIds = subnetsOf(port);
+    memory.subnetIds = subnetIds;
+    const subnet_id = state.subnet_id || (subnetIds.length === 1 ? subnetIds[0] : null);
     return { router_id: port.device_id, port_id: port.id, subnet_id };
   },
 
-  async delete(cloud, { state: { id, router_id, subnet_id, force_destroy } }) {
+  async delete(cloud, { state }) {
+    const { id, router_id, subnet_id, force_destroy } = state;
     const port = await cloud.find(ports, id);
-    if (!port || (subnet_id && port.fixed_ips && !isOn(port, subnet_id))) return;
-    const subnetIds = subnet_id ? [subnet_id] : (port.fixed_ips ?? []).map((ip) => ip.subnet_id);
-    if (force_destroy) await removeRoutesThrough(cloud, router_id, subnetIds);
+    if (!port || !stillConnects(port, state)) return;
+    const subnetIds = subnet_id ? [subnet_id] : subnetsOf(port);
+    if (force_destroy) await removeRoutesThrough(cloud, router_id, await rangesOf(cloud, subnetIds));
 
-    const isShared = subnet_id && (port.fixed_ips?.length ?? 0) > 1;
-    const remove = (): Promise<undefined> =>
-      cloud.call("network", {
-        method: "PUT",
-        path: [...routers.path, router_id, "remove_router_interface"],
-        body: isShared ? { subnet_id } : { port_id: id },
-      });
-    await cloud.whileBusy(remove, isInUse).catch(unlessGone);
+    const remove = (): Promise<unknown> =>
+      cloud
+        .call("network", {
+          method: "PUT",
+          path: [...routers.path, router_id, "remove_router_interface"],
+          // Naming the port would also disconnect the subnets that share it.
+          body: subnet_id ? { subnet_id } : { port_id: id },
+        })
+        .catch(unlessGone);
+    await whileInUse(cloud, remove, async () => describeHolders(cloud, router_id, await rangesOf(cloud, subnetIds)));
   },
 });
+
+/** A network's IPv6 subnets share one router port, which outlives each of them. */
+function stillConnects(port: Port, { router_id, subnet_id }: { router_id: string; subnet_id: string | null }): boolean {
+  return (port.device_id ?? router_id) === router_id && (!subnet_id || !port.fixed_ips || isOn(port, subnet_id));
+}
 
 function isInterface({ device_owner = "" }: Port): boolean {
   return /^network:(router_interface|ha_router_replicated_interface)/.test(device_owner);
 }
 
-function isOn(port: Port, subnetId: string | null): boolean {
-  return port.fixed_ips?.some((ip) => ip.subnet_id === subnetId) ?? false;
+function subnetsOf(port: Port): string[] {
+  return port.fixed_ips?.map((ip) => ip.subnet_id) ?? [];
 }
 
-async function removeRoutesThrough(cloud: Cloud, routerId: string, subnetIds: readonly string[]): Promise<void> {
-  const ranges = await Promise.all(subnetIds.map(async (id) => (await cloud.get(subnets, id)).cidr ?? ""));
+function isOn(port: Port, subnetId: string | null): boolean {
+  return subnetsOf(port).includes(subnetId ?? "");
+}
+
+function rangesOf(cloud: Cloud, subnetIds: readonly string[]): Promise<string[]> {
+  return Promise.all(subnetIds.map(async (id) => (await cloud.get(subnets, id)).cidr ?? ""));
+}
+
+function isWithin(address: string, ranges: readonly string[]): boolean {
+  return ranges.some((cidr) => isInCidr(address, cidr));
+}
+
+async function describeHolders(cloud: Cloud, routerId: string, ranges: readonly string[]): Promise<string[]> {
+  const { routes = [] } = await cloud.get(routers, routerId);
+  return [
+    ...(await describeFloatingIps(cloud, routerId, (fixedIp) => isWithin(fixedIp, ranges))),
+    ...routes
+      .filter(({ nexthop }) => isWithin(nexthop, ranges))
+      .map(({ destination }) => `the route to ${destination} (which force_destroy would remove)`),
+  ];
+}
+
+async function removeRoutesThrough(cloud: Cloud, routerId: string, ranges: readonly string[]): Promise<void> {
   const all = (await cloud.find(routers, routerId))?.routes ?? [];
-  const routes = all.filter(({ nexthop }) => ranges.some((cidr) => isInCidr(nexthop, cidr)));
+  const routes = all.filter(({ nexthop }) => isWithin(nexthop, ranges));
   if (routes.length === 0) return;
   if (await cloud.hasExtension("extraroute-atomic")) {
     const path = [...routers.path, routerId, "remove_extraroutes"];

@@ -5,8 +5,9 @@ import { sorted } from "../managed.ts";
 import { value_specs } from "../value-specs.ts";
 import { routers } from "./api.ts";
 import { description, name, tagged, tenant_id } from "./fields.ts";
-import { encodeFixedIps } from "./fixed-ips.ts";
-import { createObject, neutronResource, onFirstFreeSubnet, updateObject } from "./neutron.ts";
+import { encodeFixedIps, inOrderOf, isSatisfied, onFirstFreeSubnet } from "./fixed-ips.ts";
+import { describeFloatingIps, describePorts, whileInUse } from "./in-use.ts";
+import { createObject, neutronResource, updateObject } from "./neutron.ts";
 
 const schema = {
   name,
@@ -71,6 +72,13 @@ export const router: OpenStackResource = neutronResource({
       throw new ArgumentError(needy, `${needy} is part of a gateway, and needs external_network_id.`);
     // Without a gateway there is nothing to remove.
     if (prior && config.no_gateway === true && !prior.external_network_id) planned.no_gateway = prior.no_gateway;
+    if (
+      prior &&
+      config.external_fixed_ip !== UNKNOWN &&
+      isSatisfied(config.external_fixed_ip, prior.external_fixed_ip)
+    ) {
+      planned.external_fixed_ip = prior.external_fixed_ip;
+    }
   },
 
   async create(cloud, creation) {
@@ -96,7 +104,9 @@ export const router: OpenStackResource = neutronResource({
       external_network_id: info?.network_id ?? null,
       enable_snat: info ? info.enable_snat : null,
       external_qos_policy_id: info ? info.qos_policy_id : null,
-      external_fixed_ip: info ? info.external_fixed_ips : [],
+      external_fixed_ip: info
+        ? info.external_fixed_ips && inOrderOf(state.external_fixed_ip, info.external_fixed_ips)
+        : [],
       no_gateway: state.no_gateway && !info,
     };
   },
@@ -105,20 +115,25 @@ export const router: OpenStackResource = neutronResource({
     const { values, config, changed } = update;
     await updateObject(cloud, routers, update, toWire(schema, values, changed));
     const { id } = update.prior;
-    if (values.no_gateway) {
-      if (changed.has("no_gateway")) await cloud.update(routers, id, { external_gateway_info: {} });
-    } else if (changed.has("external_network_id")) {
-      await onFirstFreeSubnet(values.external_subnet_ids, (subnet) =>
-        cloud.update(routers, id, gateway(config, values, subnet)),
+    // Floating IPs that hold the old gateway may be on their way out in the same apply.
+    const setGateway = (body: object): Promise<void> =>
+      whileInUse(
+        cloud,
+        () => cloud.update(routers, id, body),
+        () => describeFloatingIps(cloud, id),
       );
-    } else if (
-      changed.has("enable_snat") ||
-      changed.has("external_qos_policy_id") ||
-      changed.has("external_fixed_ip")
-    ) {
-      await cloud.update(routers, id, gateway(config, values));
+
+    if (values.no_gateway) {
+      if (changed.has("no_gateway")) await setGateway({ external_gateway_info: {} });
+    } else if (changed.has("external_network_id")) {
+      await onFirstFreeSubnet(values.external_subnet_ids, (subnet) => setGateway(gateway(config, values, subnet)));
+    } else if (GATEWAY_SETTINGS.some((name) => name !== "external_subnet_ids" && changed.has(name))) {
+      await setGateway(gateway(config, values));
     }
   },
+
+  findHolders: (cloud, { id }) =>
+    describePorts(cloud, { device_id: id }, (port) => port.device_owner !== "network:router_gateway"),
 });
 
 /** Neutron's policy looks at which fields are sent, so those that the user did not write are left out if they can be. */

@@ -3,7 +3,8 @@ import type { OpenStackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { securityGroupRules, securityGroups } from "./api.ts";
 import { description, tagged, tenant_id } from "./fields.ts";
-import { describePorts, findByNameOrId } from "./find.ts";
+import { findByNameOrId } from "./find.ts";
+import { describePorts } from "./in-use.ts";
 import { createObject, neutronResource } from "./neutron.ts";
 
 const TYPE = "openstack_networking_secgroup_v2";
@@ -35,7 +36,11 @@ export const securityGroup: OpenStackResource = neutronResource({
       throw collision("The project's default security group", TYPE, existing.id);
     });
     if (!values.delete_default_rules) return;
-    for (const rule of group.security_group_rules ?? []) await cloud.remove(securityGroupRules, rule.id);
+    const query = { security_group_id: group.id };
+    const rules =
+      group.security_group_rules ??
+      (await cloud.list(securityGroupRules, { query })).filter((rule) => rule.security_group_id === group.id);
+    for (const rule of rules) await cloud.remove(securityGroupRules, rule.id);
   },
 
   findHolders: (cloud, { id }) =>

@@ -6,7 +6,7 @@ import { sorted } from "../managed.ts";
 import { value_specs } from "../value-specs.ts";
 import { subnets } from "./api.ts";
 import { description, name, tagged, tenant_id } from "./fields.ts";
-import { describePorts } from "./find.ts";
+import { describePorts } from "./in-use.ts";
 import { neutronResource } from "./neutron.ts";
 
 const IPV6_MODES = ["slaac", "dhcpv6-stateful", "dhcpv6-stateless"];

@@ -11,6 +11,7 @@ import {
   toWire,
   type Values,
 } from "../../../../sdk/index.ts";
+import { normalAddress, normalCidr, normalMac } from "../../addresses.ts";
 import type { Cloud, Kind, Query } from "../../client/index.ts";
 import { type OpenStackDataSource, openstackDataSource } from "../../declare.ts";
 import { onlyMatch } from "../../errors.ts";
@@ -91,7 +92,7 @@ async function find<S extends Schema, T extends NeutronObject>(
   config: Values<S>,
   order: Query = {},
 ): Promise<T[]> {
-  const plain = toWire(schema, config);
+  const plain = inNeutronSpelling(toWire(schema, config));
   const tags = (config.tags ?? []) as string[];
   // A cloud without an extension refuses to filter by its field, which there counts as false.
   const asked = Object.fromEntries(Object.entries(plain).filter(([, value]) => value !== false)) as Query;
@@ -104,4 +105,15 @@ async function find<S extends Schema, T extends NeutronObject>(
       tags.every((tag) => object.tags?.includes(tag)) &&
       (matches?.(object, config) ?? true),
   );
+}
+
+/** Neutron compares addresses as text. */
+function inNeutronSpelling(filters: Record<string, unknown>): Record<string, unknown> {
+  const { cidr, gateway_ip, mac_address } = filters;
+  return {
+    ...filters,
+    ...(typeof cidr === "string" && { cidr: normalCidr(cidr) }),
+    ...(typeof gateway_ip === "string" && { gateway_ip: normalAddress(gateway_ip) }),
+    ...(typeof mac_address === "string" && { mac_address: normalMac(mac_address) }),
+  };
 }

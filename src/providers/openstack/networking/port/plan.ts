@@ -1,5 +1,5 @@
 import { type Planning, UNKNOWN } from "../../../../sdk/index.ts";
-import { matchFixedIps, type WantedIp } from "../fixed-ips.ts";
+import { isSatisfied } from "../fixed-ips.ts";
 import type { PortSchema } from "./schema.ts";
 
 export function planPort(planning: Planning<PortSchema>): void {
@@ -18,10 +18,7 @@ function planFixedIps({ config, prior, planned }: Planning<PortSchema>): void {
     return;
   }
   // An import records whole addresses, and a block that names only the subnet is content with any of them.
-  const isKnown = wanted.every((ip) => ip !== UNKNOWN && ip.subnet_id !== UNKNOWN && ip.ip_address !== UNKNOWN);
-  if (prior && isKnown && wanted.length === prior.fixed_ip.length) {
-    if (matchFixedIps(wanted as WantedIp[], prior.fixed_ip).every(Boolean)) planned.fixed_ip = prior.fixed_ip;
-  }
+  if (prior && isSatisfied(wanted, prior.fixed_ip)) planned.fixed_ip = prior.fixed_ip;
 }
 
 function planSecurityGroups({ config, prior, planned, changes }: Planning<PortSchema>): void {

@@ -2,16 +2,19 @@ import { type Reading, type Report, type State, toWire, type Update } from "../.
 import { normalCidr, normalMac } from "../../addresses.ts";
 import type { Cloud } from "../../client/index.ts";
 import type { OpenStackResource } from "../../declare.ts";
-import { managedItems, withChange } from "../../managed.ts";
-import { type Port, ports, securityGroups } from "../api.ts";
+import { managedItems } from "../../managed.ts";
+import { type Port, ports } from "../api.ts";
 import { encodeFixedIps, matchFixedIps } from "../fixed-ips.ts";
-import { neutronResource, reportObject, updateObject } from "../neutron.ts";
+import { unseenHolder, whileInUse } from "../in-use.ts";
+import { createObject, neutronResource, reportObject, updateObject } from "../neutron.ts";
 import { decodeBinding, encodeBinding } from "./binding.ts";
+import { nameCollision } from "./collision.ts";
 import { planPort } from "./plan.ts";
-import { type PortSchema, schema } from "./schema.ts";
+import { type PortSchema, schema, TYPE } from "./schema.ts";
+import { changeSecurityGroups, chosenGroups } from "./security-groups.ts";
 
 export const port: OpenStackResource = neutronResource({
-  type: "openstack_networking_port_v2",
+  type: TYPE,
   description: "A network interface that outlives the server it is attached to.",
   kind: ports,
   schema,
@@ -26,11 +29,18 @@ export const port: OpenStackResource = neutronResource({
   },
   plan: planPort,
 
-  encode: ({ fixed_ip, no_fixed_ip, security_group_ids, no_security_groups, binding }) => ({
-    ...((no_fixed_ip || fixed_ip.length > 0) && { fixed_ips: encodeFixedIps(fixed_ip) }),
-    ...((no_security_groups || security_group_ids?.length) && { security_groups: security_group_ids ?? [] }),
-    ...encodeBinding(binding[0]),
-  }),
+  async create(cloud, creation) {
+    const { values } = creation;
+    const { fixed_ip, no_fixed_ip, security_group_ids, no_security_groups, binding } = values;
+    await createObject(cloud, ports, creation, {
+      ...toWire(schema, values),
+      ...((no_fixed_ip || fixed_ip.length > 0) && { fixed_ips: encodeFixedIps(fixed_ip) }),
+      ...((no_security_groups || security_group_ids?.length) && { security_groups: security_group_ids ?? [] }),
+      ...encodeBinding(binding[0]),
+    }).catch(async (error: unknown) => {
+      throw await nameCollision(cloud, values, error);
+    });
+  },
 
   async read(cloud, reading) {
     const port = await cloud.find(ports, reading.state.id);
@@ -52,10 +62,19 @@ export const port: OpenStackResource = neutronResource({
       ...toWire(schema, values, changed),
       ...((changed.has("fixed_ip") || changed.has("no_fixed_ip")) &&
         asksForAddresses && { fixed_ips: encodeFixedIps(values.fixed_ip, port.fixed_ips) }),
-      ...changeSecurityGroups(port, update),
+      security_groups: await changeSecurityGroups(cloud, port, update),
       ...(changed.has("extra_dhcp_option") && { extra_dhcp_opts: changeDhcpOptions(update) }),
       ...encodeBinding(values.binding[0], prior.binding[0]),
     });
+  },
+
+  async delete(cloud, { state }) {
+    const port = await cloud.find(ports, state.id);
+    if (!port) return;
+    // Neutron would pull the port out of a running server.
+    if (port.device_id && port.device_id !== state.device_id)
+      throw unseenHolder(`${port.device_owner} ${port.device_id}`);
+    await whileInUse(cloud, () => cloud.remove(ports, state.id));
   },
 });
 
@@ -70,8 +89,7 @@ function satisfiedRequests(port: Port, { state }: Reading<PortSchema>): Report<S
 
 /** The arguments that would have made this port. A lone `default` group is what Neutron gives unasked. */
 async function importedRequests(cloud: Cloud, port: Port): Promise<Report<State<PortSchema>>> {
-  const [first, ...others] = port.security_groups ?? [];
-  const isDefault = first && others.length === 0 && (await cloud.find(securityGroups, first))?.name === "default";
+  const isDefault = port.security_groups?.length === 1 && (await chosenGroups(cloud, port)).length === 0;
   return {
     fixed_ip: port.fixed_ips,
     no_fixed_ip: port.fixed_ips?.length === 0,
@@ -89,15 +107,6 @@ function decodeAddressPairs(port: Port, { state }: Reading<PortSchema>): Port["a
     );
     return { ip_address, mac_address: mac_address === port.mac_address && !isWritten ? "" : mac_address };
   });
-}
-
-function changeSecurityGroups(port: Port, { prior, values, changed }: Update<PortSchema>): object {
-  const [before, after] = [prior.security_group_ids ?? [], values.security_group_ids ?? []];
-  const losesSecurity = changed.has("port_security_enabled") && !values.port_security_enabled && after.length === 0;
-  if (losesSecurity || (changed.has("no_security_groups") && values.no_security_groups)) return { security_groups: [] };
-  if (!changed.has("security_group_ids")) return {};
-  // The first groups to be named take the place of `default`.
-  return { security_groups: before.length === 0 ? after : withChange(port.security_groups, before, after) };
 }
 
 /** Neutron merges options by name, and removes one whose value is null. */

@@ -5,6 +5,8 @@ import { value_specs } from "../../value-specs.ts";
 import { description, name, tagged, tenant_id } from "../fields.ts";
 import { isJsonObject, normalJson } from "./binding.ts";
 
+export const TYPE = "openstack_networking_port_v2";
+
 export const schema = {
   network_id: string("The network.").required().replaces(),
   name,
@@ -46,7 +48,7 @@ export const schema = {
   dns_assignment: list(map(string()), "The `hostname`, `fqdn` and `ip_address` of each address.").computed(),
   qos_policy_id: string("The QoS policy.").optional().computed(),
 
-  binding: blockList("How the port is plugged in. All but `vnic_type` usually needs an administrator.", {
+  binding: blockList("How the port is plugged in. Most clouds let a project's members set only `vnic_type`.", {
     vnic_type: string("The kind of interface, such as `direct` for SR-IOV.").default("normal"),
     host_id: string("The host that the port is bound to.").optional().computed(),
     profile: string("A JSON object for the driver. `{}` clears it.")
