@@ -5,6 +5,7 @@ export interface Volume {
   readonly name?: string | null;
   readonly status: string;
   readonly size?: number;
+  readonly availability_zone?: string;
   readonly bootable?: string;
   readonly multiattach?: boolean;
   readonly volume_type?: string | null;
@@ -37,6 +38,14 @@ export const volumeTypes: Kind<{ readonly id: string; readonly name?: string }> 
   plural: "volume_types",
 };
 
+export const snapshots: Kind<{ readonly id: string; readonly volume_id?: string }> = {
+  service: "block-storage",
+  noun: "snapshot",
+  path: ["snapshots"],
+  singular: "snapshot",
+  plural: "snapshots",
+};
+
 export function decodeAttachments({
   attachments,
 }: Volume): { id?: string; instance_id?: string | null; device?: string | null }[] | undefined {
@@ -45,7 +54,8 @@ export function decodeAttachments({
 
 /** Whether Cinder, or Nova, is in the middle of something with the volume. */
 export function isBusy({ status }: Volume): boolean {
-  return status === "reserved" || (status.endsWith("ing") && !status.startsWith("error"));
+  const isUnderWay = status.endsWith("ing") || ["reserved", "backing-up", "restoring-backup"].includes(status);
+  return isUnderWay && !status.startsWith("error");
 }
 
 /** Waits until the volume is not busy, and fails with Cinder's reason if that is because of an error. */

@@ -1,8 +1,7 @@
-import { ArgumentError, fromWire, type Planning, toWire, UNKNOWN, type Update } from "../../../../sdk/index.ts";
+import { ArgumentError, fromWire, toWire, type Update } from "../../../../sdk/index.ts";
 import { isUuid } from "../../checks.ts";
 import type { Cloud } from "../../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../../declare.ts";
-import { entryChanges } from "../../managed.ts";
 import { updateMetadata } from "../../metadata.ts";
 import {
   awaitVolume,
@@ -14,10 +13,11 @@ import {
   volumeTypes,
 } from "../api.ts";
 import { deleteVolume } from "./delete.ts";
+import { planVolume } from "./plan.ts";
 import { schema, type VolumeSchema } from "./schema.ts";
 
-/** Keys that Cinder puts among the user's. */
-const CINDER_KEYS = ["readonly", "attached_mode", "src_backup_id"];
+/** How the volume was made. If Cinder comes to say otherwise, that must not replace it. */
+const ORIGINS = ["snapshot_id", "source_vol_id", "consistency_group_id"] as const;
 
 export const volume: OpenStackResource = openstackResource({
   type: "openstack_blockstorage_volume_v3",
@@ -25,19 +25,13 @@ export const volume: OpenStackResource = openstackResource({
   schema,
   conflicts: [["image_id", "snapshot_id", "source_vol_id", "backup_id"]],
 
-  plan(planning) {
-    keepCinderKeys(planning);
-    const { prior, planned, isReplaced } = planning;
-    if (prior && planned.size !== UNKNOWN && planned.size < prior.size && !isReplaced()) {
-      throw new ArgumentError(
-        "size",
-        `The volume has ${prior.size} GiB and cannot shrink to ${planned.size}. Set size to ${prior.size} or more, ` +
-          "or, to replace the volume and lose its data, taint it first.",
-      );
-    }
-  },
+  plan: planVolume,
 
   async create(cloud, { values, save }) {
+    // Cinder would ignore the field and make an empty volume.
+    if (values.source_replica && (await cloud.supports("block-storage", "3.53"))) {
+      throw new ArgumentError("source_replica", "This cloud's Cinder has dropped source_replica. Use source_vol_id.");
+    }
     const hints = values.scheduler_hints.flatMap(({ additional_properties, ...named }) =>
       Object.entries({ ...named, ...additional_properties }).filter(([, hint]) => hint?.length),
     );
@@ -54,11 +48,16 @@ export const volume: OpenStackResource = openstackResource({
     await awaitVolume(cloud, volume.id, "created");
   },
 
-  async read(cloud, { state }) {
+  async read(cloud, { state, memory }) {
     const volume = await cloud.find(volumes, state.id);
     if (!volume) return null;
+    const zone = state.availability_zone;
+    if (zone && zone !== (volume.availability_zone ?? zone)) {
+      memory.formerZones = [...new Set([...((memory.formerZones ?? []) as string[]), zone])];
+    }
     return {
       ...fromWire(schema, volume),
+      ...Object.fromEntries(ORIGINS.filter((name) => state[name]).map((name) => [name, state[name]])),
       volume_type: (await hasType(cloud, volume, state.volume_type)) ? state.volume_type : volume.volume_type,
       attachment: decodeAttachments(volume),
     };
@@ -67,30 +66,14 @@ export const volume: OpenStackResource = openstackResource({
   async update(cloud, update) {
     const { prior, values, changed } = update;
     const { name, description } = toWire(schema, values, changed);
-    await cloud.update(volumes, prior.id, {
-      ...(name !== undefined && { name }),
-      ...(description !== undefined && { description }),
-    });
-    if (changed.has("metadata"))
-      await updateMetadata(cloud, volumes, prior.id, userKeys(prior.metadata, values.metadata), values.metadata);
+    await cloud.update(volumes, prior.id, { name, description });
+    await updateMetadata(cloud, volumes, prior.id, prior.metadata, values.metadata);
     if (changed.has("size")) await grow(cloud, update);
     if (changed.has("volume_type")) await retype(cloud, update);
   },
 
   delete: (cloud, { state }) => deleteVolume(cloud, state),
 });
-
-function userKeys(actual: Record<string, string> | null, wanted: object | null): Record<string, string> {
-  const entries = Object.entries(actual ?? {});
-  return Object.fromEntries(entries.filter(([key]) => !CINDER_KEYS.includes(key) || Object.hasOwn(wanted ?? {}, key)));
-}
-
-function keepCinderKeys({ prior, planned }: Planning<VolumeSchema>): void {
-  if (!prior || planned.metadata === UNKNOWN) return;
-  const wanted = planned.metadata as Record<string, string> | null;
-  const { written, removed } = entryChanges(userKeys(prior.metadata, wanted), wanted);
-  if (Object.keys(written).length + removed.length === 0) planned.metadata = prior.metadata;
-}
 
 /** Cinder reports the type's name, even if it was given by id. */
 async function hasType(cloud: Cloud, volume: Volume, type: string | null): Promise<boolean> {

@@ -27,7 +27,8 @@ export const schema = {
     .optional()
     .unreadable()
     .local()
-    .oneOf("never", "on-demand"),
+    .oneOf("never", "on-demand")
+    .comparedAs((policy) => (policy === "never" ? "" : policy)),
   availability_zone: string("The zone.").optional().computed().replaces(),
   metadata: map(string(), "Keys and values. Leaving it out keeps what is there.").optional().computed(),
 
@@ -35,7 +36,9 @@ export const schema = {
   snapshot_id: source("A snapshot to fill it from."),
   source_vol_id: source("A volume to clone.").wire("source_volid"),
   backup_id: source("A backup to restore.").unreadable(),
-  source_replica: source("A replica to clone. Only old clouds accept it.").unreadable(),
+  source_replica: source(
+    "A replica to clone. Current versions of Cinder have dropped this, and it is refused there.",
+  ).unreadable(),
   consistency_group_id: source("The consistency group to join.").wire("consistencygroup_id"),
 
   scheduler_hints: blockSet("Where to place the volume.", {

@@ -11,6 +11,7 @@ import { withSource } from "./source.ts";
 import { assertWebDownload, upload, webDownload } from "./upload.ts";
 
 const TYPE = "openstack_images_image_v2";
+const NO_REUSE = "Glance never gives an id out twice, even after a deletion: choose another image_id.";
 
 export const image: OpenStackResource = openstackResource({
   type: TYPE,
@@ -26,9 +27,19 @@ export const image: OpenStackResource = openstackResource({
   ],
   derived: { updated_at: "always" },
 
-  plan({ config, prior, planned, memory }) {
+  validate({ image_source_url: url }) {
+    // A field's own check would quote the URL, which may hold a password.
+    if (url && url !== UNKNOWN && !(/^https?:\/\//i.test(url) && URL.canParse(url))) {
+      throw new ArgumentError("image_source_url", "image_source_url must be an http or https URL.");
+    }
+  },
+
+  plan({ config, prior, planned, memory, isReplaced }) {
     if (!prior && !config.local_file_path && !config.image_source_url) {
       throw new ArgumentError("local_file_path", "A new image needs local_file_path or image_source_url.");
+    }
+    if (prior && config.image_id === prior.id && isReplaced()) {
+      throw new ArgumentError("image_id", `This change replaces the image. ${NO_REUSE}`);
     }
     if (!prior || !config.properties || planned.properties === UNKNOWN) return;
     const others = Object.entries(prior.properties ?? {}).filter(([key]) => isOthers(key, memory));
@@ -92,8 +103,9 @@ async function register(cloud: Cloud, { values, memory, save }: Creation<ImageSc
   // Glance before Rocky would take `os_hidden` for a property, and refuse it for not being a string.
   const fields = { ...values.properties, ...toWire(schema, values), os_hidden: values.hidden || undefined };
   const { id } = await cloud.create(images, fields).catch(async (error: unknown) => {
-    const exists = values.image_id && isRefusal(error, 409) && (await cloud.find(images, values.image_id));
-    throw exists ? collision(`Image ${values.image_id}`, TYPE, exists.id) : error;
+    if (!values.image_id || !isRefusal(error, 409)) throw error;
+    if (await cloud.find(images, values.image_id)) throw collision(`Image ${values.image_id}`, TYPE, values.image_id);
+    throw new ArgumentError("image_id", `A deleted image, or another project's, has this id. ${NO_REUSE}`);
   });
   save({ id });
   memory.configuredKeys = Object.keys(values.properties ?? {});

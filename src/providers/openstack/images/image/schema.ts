@@ -2,10 +2,6 @@ import { bool, int, map, set, string } from "../../../../sdk/index.ts";
 import { atLeast, isUuid } from "../../checks.ts";
 import { isReserved } from "../api.ts";
 
-function isWebAddress(text: string): string | undefined {
-  return /^https?:\/\//i.test(text) && URL.canParse(text) ? undefined : "must be an http or https URL";
-}
-
 function hasOnlyUserKeys(properties: Record<string, string>): string | undefined {
   const key = Object.keys(properties).find(isReserved);
   return key && `cannot set ${JSON.stringify(key)}, which Glance reserves`;
@@ -45,7 +41,7 @@ export const schema = {
     .check(hasOnlyUserKeys),
 
   local_file_path: string("A file to upload.").optional().replaces().unreadable().local(),
-  image_source_url: string("A URL to download from.").optional().replaces().unreadable().local().check(isWebAddress),
+  image_source_url: string("A URL to download from.").optional().replaces().unreadable().local(),
   image_source_username: string("The user name for that URL.").optional().unreadable().local(),
   image_source_password: string("The password for that URL.").optional().sensitive().unreadable().local(),
   image_cache_path: string(

@@ -27,6 +27,8 @@ export async function upload(cloud: Cloud, id: string, file: SourceFile, verify:
   if (!verify) return;
   const [algorithm, stored] =
     image.os_hash_algo === "sha512" ? ["sha512", image.os_hash_value] : ["md5", image.checksum];
+  if (!stored)
+    throw new Error("Glance reports no checksum to compare with. Set verify_checksum = false to do without.");
   if (stored !== digests.get(algorithm)) {
     throw new Error(
       `Glance stored data with the ${algorithm} ${stored}, but what was sent has ${digests.get(algorithm)}.`,
