@@ -79,7 +79,7 @@ test("the handshake is all that reaches standard output, with the certificate in
   for (let attempt = 0; attempt < 4; attempt++) {
     const { line, call, output, closed } = await start();
     expect(line).toMatch(/^1\|6\|unix\|\/[^|]+\|grpc\|[A-Za-z0-9+/]+$/);
-    await call("/plugin.GRPCController/Shutdown");
+    expect(await call("/plugin.GRPCController/Shutdown")).toBe("0");
     await closed;
     expect(output).toEqual({ stdout: `${line}\n`, stderr: "chatter before the handshake\n" });
   }

@@ -2,7 +2,7 @@ import { Console } from "node:console";
 import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createSecureServer, type Http2SecureServer } from "node:http2";
+import { createSecureServer, type Http2SecureServer, type Http2Session } from "node:http2";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -17,6 +17,8 @@ const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca
 /** The shortest limit on a socket's path among the systems that have one. */
 const MAX_SOCKET_PATH = 100;
 const PARENT_CHECK_MS = 500;
+/** The engine kills a provider that is still there 2 s after Shutdown. */
+const SHUTDOWN_GRACE_MS = 1000;
 /** In MB. Node's default of 10 would end the connection when several large values are in flight. */
 const SESSION_MEMORY = 4096;
 
@@ -55,15 +57,26 @@ async function start(provider: Provider): Promise<void> {
     rejectUnauthorized: true,
     maxSessionMemory: SESSION_MEMORY,
   });
-  const handler = grpcHandler(createService(session), () => process.exit(0));
+  const service = createService(session);
   server.on("session", (connection) => {
     const isEngine = (connection.socket as TLSSocket).getPeerCertificate().raw?.equals(engine.raw);
-    if (isEngine) connection.on("stream", handler);
+    if (isEngine)
+      connection.on(
+        "stream",
+        grpcHandler(service, () => exitAfter(connection)),
+      );
     else connection.destroy();
   });
 
   const address = await listen(server);
   process.stdout.write(`1|6|${address}|grpc|${der.toString("base64").replace(/=+$/, "")}\n`);
+}
+
+/** The answer to Shutdown may still be in a buffer, so the connection is closed in order first. */
+function exitAfter(connection: Http2Session): void {
+  const exit = (): never => process.exit(0);
+  connection.close(exit);
+  setTimeout(exit, SHUTDOWN_GRACE_MS);
 }
 
 function guardProcess(session: Session): void {
