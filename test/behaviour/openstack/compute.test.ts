@@ -86,13 +86,10 @@ describe("a volume attachment", () => {
     const type = await bench.volumeType({ multiattach: "<is> True" });
     const volume = await bench.volume({ volume_type: type.name });
     const [a, b] = (await Promise.all([bench.boot(), bench.boot()])).map(({ state }) => state.id);
-    const first = await applied(VOLUME_ATTACH, {
-      instance_id: a,
-      volume_id: volume.id,
-      multiattach: true,
-      tag: "data",
-    });
-    await applied(VOLUME_ATTACH, { instance_id: b, volume_id: volume.id });
+    // Nova crashes when it detaches a tagged volume from the lab's fake hypervisor, so this one goes with its server.
+    const first = bench.provider.resource(VOLUME_ATTACH);
+    await first.apply({ instance_id: a, volume_id: volume.id, multiattach: true, tag: "data" });
+    const second = await applied(VOLUME_ATTACH, { instance_id: b, volume_id: volume.id });
     expect(await holdersOf(volume)).toEqual([a, b].sort());
 
     const copy = bench.provider.resource(VOLUME_ATTACH);
@@ -102,8 +99,8 @@ describe("a volume attachment", () => {
     expect(await planEdit(copy, { tag: null })).toMatchObject(NOTHING);
     expect((await planEdit(first, { tag: "other" })).replacedBy).toEqual(["tag"]);
 
-    await first.destroy();
-    expect(await holdersOf(volume)).toEqual([b]);
+    await second.destroy();
+    expect(await holdersOf(volume)).toEqual([a]);
   });
 
   onSimulator("sends its device, and is never detached because the hypervisor chose another", async () => {
@@ -135,6 +132,17 @@ describe("a volume attachment", () => {
     const attachment = await applied(VOLUME_ATTACH, { instance_id: a.state.id, volume_id: volume.id });
     await edit(attachment, { instance_id: b.state.id });
     expect(await holdersOf(volume)).toEqual([b.state.id]);
+  });
+
+  onSimulator("fails without waiting when only the server's history shows that the detachment did", async () => {
+    const volume = await bench.volume({ volume_type: (await bench.volumeType({ multiattach: "<is> True" })).name });
+    const instance_id = (await bench.boot()).state.id;
+    const attachment = await applied(VOLUME_ATTACH, { instance_id, volume_id: volume.id });
+    bench.intercept(({ method }) => (method === "DELETE" ? new Response(null, { status: 202 }) : undefined));
+    bench.rewrite(/GET servers\/ID\/os-instance-actions$/, ({ instanceActions: [last] }) =>
+      Object.assign(last, { action: "detach_volume", message: "Error" }),
+    );
+    await expect(attachment.destroy()).rejects.toThrow(/did not release volume.*detach_volume.*failed/s);
   });
 
   onSimulator("stays in state when the guest does not let go", async () => {

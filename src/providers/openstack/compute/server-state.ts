@@ -58,16 +58,30 @@ interface Action {
   readonly events?: readonly { readonly result?: string; readonly details?: string | null }[];
 }
 
+function historyOf(id: string): string[] {
+  return [...servers.path, id, "os-instance-actions"];
+}
+
+async function lastAction(cloud: Cloud, id: string): Promise<Action | undefined> {
+  const reply = await cloud.call<{ instanceActions: Action[] }>("compute", { method: "GET", path: historyOf(id) });
+  return reply.instanceActions[0];
+}
+
+/** Whether the server's latest action is this one, and has failed. A cloud may hide its history. */
+export async function hasJustFailed(cloud: Cloud, id: string, action: string): Promise<boolean> {
+  const last = await lastAction(cloud, id).catch(() => undefined);
+  return last?.action === action && Boolean(last.message);
+}
+
 /** An action that Nova rolls back, as it does a resize without a host, leaves its reason only in the server's history. */
 async function lastFailedAction(cloud: Cloud, id: string): Promise<string | undefined> {
-  const path = [...servers.path, id, "os-instance-actions"];
-  const [last] = (await cloud.call<{ instanceActions: Action[] }>("compute", { method: "GET", path })).instanceActions;
+  const last = await lastAction(cloud, id);
   if (!last) return undefined;
   let details: string | null | undefined;
   if (await cloud.supports("compute", "2.84")) {
     const { instanceAction } = await cloud.call<{ instanceAction: Action }>("compute", {
       method: "GET",
-      path: [...path, last.request_id],
+      path: [...historyOf(id), last.request_id],
       needs: [{ microversion: "2.84", feature: "the details of an action" }],
     });
     details = instanceAction.events?.find(({ result }) => result === "Error")?.details;

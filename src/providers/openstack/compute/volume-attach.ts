@@ -4,7 +4,7 @@ import type { ApiFailure, Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision } from "../errors.ts";
 import { servers, splitId, volumeAttachments } from "./api.ts";
-import { isServerBusy, serverFailure } from "./server-state.ts";
+import { hasJustFailed, isServerBusy, serverFailure } from "./server-state.ts";
 
 const TYPE = "openstack_compute_volume_attach_v2";
 
@@ -100,7 +100,8 @@ export async function detachVolume(cloud: Cloud, serverId: string, volumeId: str
     if (volume?.status === "detaching") return undefined;
     if (!(await cloud.find(attachments, volumeId))) return true;
     // When the guest does not let go, the volume quietly returns to being in use.
-    if (volume?.status !== "in-use" || volume.multiattach) return undefined;
+    const isBackInUse = volume?.status === "in-use" && !volume.multiattach;
+    if (!isBackInUse && !(await hasJustFailed(cloud, serverId, "detach_volume"))) return undefined;
     throw await serverFailure(cloud, await cloud.get(servers, serverId), `release volume ${volumeId}`);
   });
 }
