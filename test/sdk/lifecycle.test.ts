@@ -19,6 +19,11 @@ describe("the id reaches state", () => {
     ["the read after it fails", { read: fail }, "The cloud says no."],
     ["the read after it finds nothing", { read: async () => null }, "gone when it was read back"],
     ["the reply does not fit the schema", { read: async () => ({ size: "big" }) }, "size is not of type number"],
+    [
+      "the reply has a misspelt field",
+      { read: async () => ({ seize: 1 }) },
+      '"seize" was reported, but is not declared',
+    ],
     ["a saved value does not fit the schema", { create: createThen(({ save }) => save({ size: "big" })) }, "size is"],
     ["JSON cannot hold the memory", { create: createThen(({ memory }) => (memory.n = 1n)) }, "memory"],
     ["the handler has a bug", { create: createThen(() => null.name) }, "a fault in the provider"],

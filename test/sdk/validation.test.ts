@@ -38,6 +38,7 @@ async function plan(config, overrides = {}) {
 
 test.each([
   [{ kind: "c" }, 'kind must be one of "a", "b"; it is "c". [at kind]'],
+  [{ kind: "ftp://me:secret@host" }, 'kind must be one of "a", "b". [at kind]'],
   [{ pin: "123" }, 'pin must be one of "0000". [at pin]'],
   [{ size: 1.5 }, "size must be a whole number of at most 15 digits; it is 1.5. [at size]"],
   [{ size: new ExactNumber("9007199254740993") }, "size must be a whole number of at most 15 digits. [at size]"],

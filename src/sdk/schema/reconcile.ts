@@ -8,10 +8,24 @@ import { absent, type Fields, isConfigurable, nestedFields, type Spec, settle } 
  * Whatever means the same keeps its expected spelling, and whatever was not reported keeps its expected value.
  */
 export function reconcileObject(fields: Fields, report: unknown, expected: Value, legacy: boolean): ValueObject {
+  refuseStrayField(fields, report);
+  return reconcileFields(fields, report, expected, legacy);
+}
+
+function reconcileFields(fields: Fields, report: unknown, expected: Value, legacy: boolean): ValueObject {
   return mapValues(fields, (spec, name) => {
     const was = isObject(expected) ? (member(expected, name) ?? null) : expectedOfNew(spec, legacy);
     return reconcile(spec, member(report, name), was, legacy);
   });
+}
+
+/**
+ * TypeScript lets a function return more than its type names, so a misspelt field would go unread for ever.
+ * Nested objects are exempt: they often come straight from a cloud, which may add fields.
+ */
+function refuseStrayField(fields: Fields, report: unknown): void {
+  const stray = Object.keys(isObject(report) ? report : {}).find((name) => !Object.hasOwn(fields, name));
+  if (stray !== undefined) throw new TypeError(`the field ${JSON.stringify(stray)} was reported, but is not declared`);
 }
 
 /** In an object that was not expected, a field that the user may leave null is taken to have been left so. */
@@ -52,7 +66,7 @@ function nothing(spec: Spec, legacy: boolean): Value {
 
 function reconcileNested(spec: Spec, reported: Value, expected: Value, legacy: boolean): Value {
   const fields = nestedFields(spec) ?? {};
-  const one = (element: Value, was: Value | undefined): Value => reconcileObject(fields, element, was ?? null, legacy);
+  const one = (element: Value, was: Value | undefined): Value => reconcileFields(fields, element, was ?? null, legacy);
 
   if (spec.shape.kind === "object") return one(reported, expected);
   if (isObject(reported)) return mapValues(reported, (element, key) => one(element, member(expected, key)));

@@ -39,9 +39,13 @@ function validateValue(spec: Spec, value: Value, scope: Scope, at: Position): vo
   if (!validateChildren(spec, value, scope, at) || !isKnown(value)) return;
   const fault = faultOf(spec, value);
   if (fault) {
-    const isShown = !at.sensitive && typeof value !== "object" && String(value).length <= 80;
-    refuse(scope, at, isShown ? `${fault}; it is ${JSON.stringify(value)}` : fault);
+    refuse(scope, at, !at.sensitive && isFitToQuote(value) ? `${fault}; it is ${JSON.stringify(value)}` : fault);
   }
+}
+
+/** A URL may hold a password, in a field that is not sensitive otherwise. */
+function isFitToQuote(value: Value): boolean {
+  return typeof value !== "object" && String(value).length <= 80 && !/:.*@/s.test(String(value));
 }
 
 /** Returns false if an element is null, as the collection's own checks do not expect that. */

@@ -103,8 +103,8 @@ export function reportObject<S extends Schema>(
   object: NeutronObject,
   { state, imported }: Reading<S>,
 ): Report<State<S>> {
-  const tags = managedItems(object.tags, tagsOf(state), imported);
-  return { ...fromWire(schema, object), tags } as Report<Values<S>> as Report<State<S>>;
+  const tags = "tags" in schema && { tags: managedItems(object.tags, tagsOf(state), imported) };
+  return { ...fromWire(schema, object), ...tags } as Report<Values<S>> as Report<State<S>>;
 }
 
 /** Sends the body, unless it is empty, and then the change of tags. */
