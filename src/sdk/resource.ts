@@ -93,6 +93,8 @@ export interface ResourceDefinition<Client, S extends Schema> extends Declaratio
 
   /** Step N turns state of schema version N into version N + 1. Adding or removing a field needs no step. */
   readonly upgrades?: readonly ((state: StoredState) => StoredState)[];
+  /** Other names of this very type. A `moved` block may come from them, and their state needs no conversion. */
+  readonly sameAs?: readonly string[];
   /** The other types that a `moved` block may come from, each with a conversion to this type's current state. */
   readonly movedFrom?: Readonly<Record<string, (state: StoredState, version: number) => StoredState>>;
 }

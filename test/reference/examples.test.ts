@@ -1,6 +1,6 @@
 // Each example is a module of one configuration, so the number of engine commands does not grow with the types.
 import { generateKeyPairSync } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { entriesOf } from "../../scripts/docs/catalog.ts";
@@ -22,7 +22,7 @@ test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are de
   for (const workspace of [existing, examples]) {
     workspace.write("provider.tf", readExample({ provider: name, path: "provider" }).hcl);
   }
-  existing.write("main.tf", readFileSync(join(import.meta.dirname, name, "existing.tf")));
+  cpSync(join(import.meta.dirname, name), existing.dir, { recursive: true });
   await existing.run("apply", "-auto-approve", WIDE);
 
   const entries = entriesOf(documented);
@@ -31,7 +31,7 @@ test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are de
   await examples.run("apply", "-auto-approve", WIDE);
   const plan = await examples.plan(WIDE);
   expect(plan.isEmpty, plan.transcript).toBe(true);
-  expect(emptyOutputs(examples), "A lookup should find something in existing.tf.").toEqual([]);
+  expect(emptyOutputs(examples), "A lookup should find something in test/reference.").toEqual([]);
 
   await expectImports(
     examples,

@@ -35,6 +35,9 @@ const ROOTS = {
   compute: ["compute", ""],
   volume: ["volumev3", ""],
   image: ["image", "/v2"],
+  lbaas: ["load-balancer", "/v2/lbaas"],
+  swift: ["object-store", ""],
+  secrets: ["key-manager", "/v1"],
 };
 
 /** A client that shares nothing with the provider's. A path starts with its service: "network/ports/ID". */
@@ -71,7 +74,7 @@ export async function login(env) {
         ...headers,
       },
     });
-    return { status: reply.status, text: await reply.text() };
+    return { status: reply.status, headers: reply.headers, text: await reply.text() };
   }
 
   /** Resolves to the reply without its wrapper: the port, or the list of ports. */
@@ -91,13 +94,14 @@ export async function login(env) {
 
   async function exists(path: string) {
     const { status, text } = await send("GET", path);
-    if (status !== 200 && status !== 404) throw new Error(`GET ${path} answered ${status}: ${text}`);
-    return status === 200;
+    if (status >= 300 && status !== 404) throw new Error(`GET ${path} answered ${status}: ${text}`);
+    return status !== 404;
   }
 
   return {
     projectId: token.project.id,
     userId: token.user.id,
+    send,
     call,
     until,
     exists,

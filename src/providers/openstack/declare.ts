@@ -14,6 +14,12 @@ import type { Cloud } from "./client/index.ts";
 export type OpenStackResource = Resource<Cloud>;
 export type OpenStackDataSource = DataSource<Cloud>;
 
+/** The types of one folder. */
+export interface Types {
+  readonly resources: readonly OpenStackResource[];
+  readonly dataSources: readonly OpenStackDataSource[];
+}
+
 const region = (description: string) => string(description).optional().computed();
 const regional = { region: region("The region. The provider's, unless set. A change replaces the object.") };
 

@@ -10,12 +10,12 @@ export function unlessGone(error: unknown): void {
 }
 
 /** The error for a create that meets an existing object. We never take one over unasked. */
-export function collision(what: string, type: string, id: string): Error {
+export function collision(what: string, id: string): Error {
   // The id may be a name, so it is quoted for a shell.
   const quoted = /^[\w./@][\w./@-]*$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
   return new Error(
     `${what} already exists, and is not in this state. To manage it here, import it:\n\n` +
-      `  tofu import ${type}.NAME ${quoted}\n\nwith this resource's name for NAME (or terraform for tofu).`,
+      `  tofu import ADDRESS ${quoted}\n\nADDRESS is this resource's address, as shown above. Terraform has the same command.`,
   );
 }
 

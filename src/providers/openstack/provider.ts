@@ -1,79 +1,27 @@
 import { ArgumentError, type Provider, provider } from "../../sdk/index.ts";
-import { computeZones, volumeZones } from "./availability-zones.ts";
-import { volumeData } from "./blockstorage/data/volume.ts";
-import { volume } from "./blockstorage/volume/resource.ts";
+import { blockStorage } from "./blockstorage/index.ts";
 import { type Cloud, connect, SettingError } from "./client/index.ts";
-import { flavorData } from "./compute/data/flavor.ts";
-import { instanceData } from "./compute/data/instance.ts";
-import { keyPairData } from "./compute/data/key-pair.ts";
-import { serverGroupData } from "./compute/data/server-group.ts";
-import { instance } from "./compute/instance/resource.ts";
-import { interfaceAttach } from "./compute/interface-attach.ts";
-import { keyPair } from "./compute/key-pair.ts";
-import { serverGroup } from "./compute/server-group.ts";
-import { volumeAttach } from "./compute/volume-attach.ts";
-import { authScope } from "./identity/data/auth-scope.ts";
-import { imageData, imageIds } from "./images/data/image.ts";
-import { image } from "./images/image/resource.ts";
-import { floatingIpData } from "./networking/data/floating-ip.ts";
-import { networkData } from "./networking/data/network.ts";
-import { portData, portIds } from "./networking/data/port.ts";
-import { routerData } from "./networking/data/router.ts";
-import { securityGroupData } from "./networking/data/security-group.ts";
-import { subnetData, subnetIds } from "./networking/data/subnet.ts";
-import { floatingIp } from "./networking/floating-ip.ts";
-import { floatingIpAssociate } from "./networking/floating-ip-associate.ts";
-import { network } from "./networking/network.ts";
-import { port } from "./networking/port/resource.ts";
-import { router } from "./networking/router.ts";
-import { routerInterface } from "./networking/router-interface.ts";
-import { securityGroup } from "./networking/security-group.ts";
-import { securityGroupRule } from "./networking/security-group-rule.ts";
-import { subnet } from "./networking/subnet.ts";
+import { compute } from "./compute/index.ts";
+import { firewalls } from "./firewall/index.ts";
+import { identity } from "./identity/index.ts";
+import { images } from "./images/index.ts";
+import { legacy } from "./legacy/index.ts";
+import { loadBalancing } from "./loadbalancer/index.ts";
+import { networking } from "./networking/index.ts";
+import { objectStorage } from "./objectstorage/index.ts";
+import { revived } from "./revived/index.ts";
 import { schema } from "./schema.ts";
+import { withUnversionedNames } from "./unversioned.ts";
+
+const current = [blockStorage, compute, firewalls, identity, images, loadBalancing, networking, objectStorage];
+const types = [...current.map(withUnversionedNames), revived, legacy];
 
 export const openstack: Provider = provider<Cloud, typeof schema>({
   name: "openstack",
-  description: "Manages servers, networks, volumes and images on an OpenStack cloud.",
+  description: "Manages servers, networks, load balancers and storage on an OpenStack cloud.",
   schema,
-  resources: [
-    volume,
-    instance,
-    interfaceAttach,
-    keyPair,
-    serverGroup,
-    volumeAttach,
-    image,
-    floatingIp,
-    floatingIpAssociate,
-    network,
-    port,
-    router,
-    routerInterface,
-    securityGroup,
-    securityGroupRule,
-    subnet,
-  ],
-  dataSources: [
-    volumeData,
-    volumeZones,
-    computeZones,
-    flavorData,
-    instanceData,
-    keyPairData,
-    serverGroupData,
-    authScope,
-    imageData,
-    imageIds,
-    floatingIpData,
-    networkData,
-    portData,
-    portIds,
-    routerData,
-    securityGroupData,
-    subnetData,
-    subnetIds,
-  ],
+  resources: types.flatMap(({ resources }) => resources),
+  dataSources: types.flatMap(({ dataSources }) => dataSources),
 
   async configure(settings, { env, log, warn }) {
     // The build puts its version here.

@@ -19,11 +19,11 @@ export function moveState(
   state: StoredState,
   version: number,
 ): StoredState {
-  const { type, movedFrom = {} } = target.definition;
-  if (sourceType === type) return upgradeState(target, state, version);
+  const { type, sameAs = [], movedFrom = {} } = target.definition;
+  if (sourceType === type || sameAs.includes(sourceType)) return upgradeState(target, state, version);
   const convert = Object.hasOwn(movedFrom, sourceType) ? movedFrom[sourceType] : undefined;
   if (convert) return convert(state, version);
-  const sources = Object.keys(movedFrom);
+  const sources = [...sameAs.filter((name) => name !== type), ...Object.keys(movedFrom)];
   throw new Error(
     `${type} cannot take over the state of ${sourceType}. ` +
       (sources.length > 0 ? `It can be moved from ${sources.join(", ")}.` : "Import the object instead."),

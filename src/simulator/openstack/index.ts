@@ -18,8 +18,10 @@ import { identityService } from "./identity/index.ts";
 import { Keystone } from "./identity/state.ts";
 import { imageService } from "./image/index.ts";
 import { Glance } from "./image/state.ts";
+import { loadBalancerServices } from "./load-balancer/index.ts";
 import { networkService } from "./network/index.ts";
 import { Neutron } from "./network/state.ts";
+import { objectStoreServices } from "./object-store/index.ts";
 import type { Region } from "./region.ts";
 import type { Settings } from "./settings.ts";
 import { volumeService } from "./volume/index.ts";
@@ -92,5 +94,12 @@ function regionalServices(region: Region): Service[] {
   const glance = new Glance(region);
   const cinder = new Cinder(region, glance);
   const nova = new Nova(neutron, cinder);
-  return [networkService(neutron), imageService(glance), volumeService(cinder), computeService(nova)];
+  return [
+    networkService(neutron),
+    imageService(glance),
+    volumeService(cinder),
+    computeService(nova),
+    ...loadBalancerServices(neutron),
+    ...objectStoreServices(region),
+  ];
 }

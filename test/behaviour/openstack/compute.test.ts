@@ -22,7 +22,7 @@ describe("a key pair", () => {
   test("whose name is taken says how to import it, and the import plans nothing", async () => {
     const { config } = await applied(KEY_PAIR, { name: `${uniqueName()}@host.test`, public_key: `${PUBLIC_KEY}\n` });
     const second = bench.provider.resource(KEY_PAIR);
-    await expect(second.apply(config)).rejects.toThrow(`tofu import ${KEY_PAIR}.NAME ${config.name}`);
+    await expect(second.apply(config)).rejects.toThrow(`tofu import ADDRESS ${config.name}`);
     expect(second.state).toBeNull();
     await second.import(config.name);
     expect(await second.plan(config)).toMatchObject(NOTHING);
@@ -93,7 +93,7 @@ describe("a volume attachment", () => {
     expect(await holdersOf(volume)).toEqual([a, b].sort());
 
     const copy = bench.provider.resource(VOLUME_ATTACH);
-    await expect(copy.apply(first.config)).rejects.toThrow(`tofu import ${VOLUME_ATTACH}.NAME ${a}/${volume.id}`);
+    await expect(copy.apply(first.config)).rejects.toThrow(`tofu import ADDRESS ${a}/${volume.id}`);
     expect((await copy.import(first.state.id)).tag).toBe("data");
     await copy.inherit({ ...first.state, tag: null });
     expect(await planEdit(copy, { tag: null })).toMatchObject(NOTHING);

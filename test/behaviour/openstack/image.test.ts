@@ -56,7 +56,7 @@ test("image_id is sent; a taken one says how to import, and a used one is never 
   const config = { ...fromFile, image_id: randomUUID() };
   const image = await make(IMAGE, config);
   expect(image.state.id).toBe(config.image_id);
-  await expect(make(IMAGE, config)).rejects.toThrow(`tofu import openstack_${IMAGE}.NAME ${config.image_id}`);
+  await expect(make(IMAGE, config)).rejects.toThrow(`tofu import ADDRESS ${config.image_id}`);
   await expect(image.plan({ ...config, disk_format: "iso" })).rejects.toThrow("replaces the image. Glance never");
   await image.destroy();
   await expect(make(IMAGE, config)).rejects.toThrow("A deleted image");

@@ -30,7 +30,7 @@ test("a taken IP or MAC address names the port that has it, and says how to impo
   const { network_id, subnet_id } = await makeSubnet();
   const fixed_ip = [{ subnet_id, ip_address: "10.0.0.9" }];
   const { id, mac_address } = (await make(PORT, { network_id, fixed_ip })).state;
-  const advice = `.*tofu import openstack_${PORT}.NAME ${id}`;
+  const advice = `.*tofu import ADDRESS ${id}`;
   await expect(make(PORT, { network_id, fixed_ip })).rejects.toThrow(new RegExp(`10.0.0.9${advice}`, "s"));
   await expect(make(PORT, { network_id, mac_address })).rejects.toThrow(new RegExp(mac_address + advice, "s"));
 });

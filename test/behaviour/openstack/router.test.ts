@@ -45,7 +45,7 @@ describe("a router", () => {
     expect((await admin.make(FLOATING, { pool, subnet_ids: subnetIds })).state.subnet_id).toBe(subnetIds[1]);
 
     const { id, address } = occupant.state;
-    await expect(admin.make(FLOATING, { pool, address })).rejects.toThrow(`import openstack_${FLOATING}.NAME ${id}`);
+    await expect(admin.make(FLOATING, { pool, address })).rejects.toThrow(`import ADDRESS ${id}`);
   });
 
   test.runIf(!onLab)("a gateway that was added elsewhere is removed again under no_gateway", async () => {
@@ -92,7 +92,7 @@ describe("a router", () => {
 describe("a router interface", () => {
   test("a second one on a subnet names the first, and says how to import it", async () => {
     const { link } = await routedSubnet();
-    await expect(make(INTERFACE, link.config)).rejects.toThrow(`import openstack_${INTERFACE}.NAME ${link.state.id}`);
+    await expect(make(INTERFACE, link.config)).rejects.toThrow(`import ADDRESS ${link.state.id}`);
   });
 
   test.runIf(!onLab)(

@@ -44,7 +44,7 @@ test.each([
   }
   expect((await rule.plan({ ...base, ...same, protocol: "gre" })).action).toBe("replace");
 
-  await expect(makeRule({ ...base, ...same })).rejects.toThrow(`tofu import openstack_${RULE}.NAME ${rule.state.id}`);
+  await expect(makeRule({ ...base, ...same })).rejects.toThrow(`tofu import ADDRESS ${rule.state.id}`);
 });
 
 test("Neutron's default egress rule is taken over only on opt-in", async () => {
@@ -65,7 +65,7 @@ test("a default rule that is to have a description is made anew, and is then nob
 
 test("a group named default names the project's own, and says how to import it", async () => {
   const [{ id }] = await target.api.get("network/security-groups?name=default");
-  await expect(make(GROUP, { name: "default" })).rejects.toThrow(`tofu import openstack_${GROUP}.NAME ${id}`);
+  await expect(make(GROUP, { name: "default" })).rejects.toThrow(`tofu import ADDRESS ${id}`);
 });
 
 test.runIf(!onLab)("a group in use names the port that holds it", async () => {

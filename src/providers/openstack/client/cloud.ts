@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 
 /** An OpenStack service, by its official catalogue type. */
-export type Service = "identity" | "compute" | "network" | "block-storage" | "image";
+export type Service = "identity" | "compute" | "network" | "block-storage" | "image" | "load-balancer" | "object-store";
 
 /** A collection of API objects, such as Neutron's networks. `T` is one object as the service returns it. */
 export interface Kind<T> {

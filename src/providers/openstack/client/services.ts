@@ -35,6 +35,13 @@ export const services: Readonly<Record<Service, ServiceFacts>> = {
     microversionWord: "volume",
   },
   image: { types: ["image"], overrideKeys: ["image"], version: "v2" },
+  "load-balancer": {
+    types: ["load-balancer"],
+    overrideKeys: ["load-balancer", "octavia"],
+    version: "v2",
+    compatible: /^v2\.0$/,
+  },
+  "object-store": { types: ["object-store"], overrideKeys: ["object-store"], version: "v1" },
 };
 
 /** Keys of `endpoint_overrides` for services that no resource calls. Nothing is lost by passing over them. */
@@ -43,9 +50,6 @@ export const otherOverrideKeys: readonly string[] = [
   "database",
   "dns",
   "key-manager",
-  "load-balancer",
-  "object-store",
-  "octavia",
   "orchestration",
   "shared-file-system",
   "sharev2",

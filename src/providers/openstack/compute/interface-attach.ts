@@ -7,10 +7,8 @@ import { ports } from "../networking/api.ts";
 import { interfaceAttachments, splitId } from "./api.ts";
 import { isServerBusy } from "./server-state.ts";
 
-const TYPE = "openstack_compute_interface_attach_v2";
-
 export const interfaceAttach: OpenStackResource = openstackResource({
-  type: TYPE,
+  type: "openstack_compute_interface_attach_v2",
   description: "Gives a server one more network interface. Its id is `SERVER_ID/PORT_ID`.",
   schema: {
     instance_id: string("The server.").required().replaces(),
@@ -32,7 +30,7 @@ export const interfaceAttach: OpenStackResource = openstackResource({
       save({ id: `${instance_id}/${await attachInterface(cloud, instance_id, { port_id, network_id, fixed_ip })}` });
     } catch (error) {
       const exists = port_id && isRefusal(error, 409) && (await cloud.find(ports, port_id))?.device_id === instance_id;
-      throw exists ? collision("This attachment", TYPE, `${instance_id}/${port_id}`) : error;
+      throw exists ? collision("This attachment", `${instance_id}/${port_id}`) : error;
     }
   },
 

@@ -6,8 +6,6 @@ import { collision, isRefusal } from "../errors.ts";
 import { expandValueSpecs, value_specs } from "../value-specs.ts";
 import { type KeyPair, keyPairs } from "./api.ts";
 
-const TYPE = "openstack_compute_keypair_v2";
-
 const schema = {
   name: string("A name that is unique for the user.").required().replaces().check(isNotEmpty),
   public_key: string("An OpenSSH public key. Nova generates a pair if it is left out.")
@@ -22,7 +20,7 @@ const schema = {
 };
 
 export const keyPair: OpenStackResource = openstackResource({
-  type: TYPE,
+  type: "openstack_compute_keypair_v2",
   description: "An SSH key that new servers can be given. Its id is its name.",
   schema,
 
@@ -32,7 +30,7 @@ export const keyPair: OpenStackResource = openstackResource({
     const needs = [...(owner.needs ?? []), ...nameNeeds(values.name, values.public_key)];
     const body = { ...fields, ...(owner.needs && { user_id }), ...expandValueSpecs(values.value_specs) };
     const { name, private_key, fingerprint } = await cloud.create(keyPairs, body, { needs }).catch((error: unknown) => {
-      throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, TYPE, values.name) : error;
+      throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, values.name) : error;
     });
     save({ id: name, private_key, fingerprint });
   },

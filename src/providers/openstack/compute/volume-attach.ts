@@ -6,13 +6,11 @@ import { collision } from "../errors.ts";
 import { servers, splitId, volumeAttachments } from "./api.ts";
 import { hasJustFailed, isServerBusy, serverFailure } from "./server-state.ts";
 
-const TYPE = "openstack_compute_volume_attach_v2";
-
 /** How long to wait for a volume that another server still holds. Its detachment may be part of the same apply. */
 const RELEASE_PATIENCE_MS = 30_000;
 
 export const volumeAttach: OpenStackResource = openstackResource({
-  type: TYPE,
+  type: "openstack_compute_volume_attach_v2",
   description: "Attaches a volume to a server. Its id is `SERVER_ID/VOLUME_ID`.",
   schema: {
     instance_id: string("The server.").required().replaces(),
@@ -54,7 +52,7 @@ export const volumeAttach: OpenStackResource = openstackResource({
         await cloud.whileBusy(() => cloud.create(attachments, body, { needs }), isServerBusy);
       } catch (error) {
         const exists = isHeld(error as ApiFailure) && (await cloud.find(attachments, volume_id));
-        throw exists ? collision("This attachment", TYPE, id) : error;
+        throw exists ? collision("This attachment", id) : error;
       }
     };
     await cloud.whileBusy(attach, isHeld, RELEASE_PATIENCE_MS);

@@ -11,8 +11,6 @@ import { onFirstFreeSubnet } from "./fixed-ips.ts";
 import { unseenHolder } from "./in-use.ts";
 import { createObject, neutronResource, reportObject, updateObject } from "./neutron.ts";
 
-const TYPE = "openstack_networking_floatingip_v2";
-
 const schema = {
   pool: string("The name or id of the external network.").required().replaces().local(),
   description,
@@ -36,7 +34,7 @@ const schema = {
 };
 
 export const floatingIp: OpenStackResource = neutronResource({
-  type: TYPE,
+  type: "openstack_networking_floatingip_v2",
   description: "A public address from an external network.",
   kind: floatingIps,
   schema,
@@ -70,7 +68,7 @@ export const floatingIp: OpenStackResource = neutronResource({
     await onFirstFreeSubnet(values.subnet_ids, allocate).catch(async (error: unknown) => {
       if (!values.address || !isRefusal(error, 409)) throw error;
       const [existing] = await cloud.list(floatingIps, { query: { floating_ip_address: values.address } });
-      throw existing ? collision(`Floating IP ${values.address}`, TYPE, existing.id) : error;
+      throw existing ? collision(`Floating IP ${values.address}`, existing.id) : error;
     });
   },
 

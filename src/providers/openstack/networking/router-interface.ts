@@ -6,10 +6,8 @@ import { collision, isRefusal, unlessGone } from "../errors.ts";
 import { type Port, ports, routers, subnets } from "./api.ts";
 import { describeFloatingIps, whileInUse } from "./in-use.ts";
 
-const TYPE = "openstack_networking_router_interface_v2";
-
 export const routerInterface: OpenStackResource = openstackResource({
-  type: TYPE,
+  type: "openstack_networking_router_interface_v2",
   description: "A router's connection to a subnet. Its id is that of the router's port there.",
   schema: {
     router_id: string("The router.").required().replaces(),
@@ -47,7 +45,7 @@ export const routerInterface: OpenStackResource = openstackResource({
       const existing = (await cloud.list(ports, { query: { device_id: router_id } })).find(
         (port) => isInterface(port) && (port_id ? port.id === port_id : isOn(port, subnet_id)),
       );
-      throw existing ? collision(`This interface of router ${router_id}`, TYPE, existing.id) : error;
+      throw existing ? collision(`This interface of router ${router_id}`, existing.id) : error;
     }
   },
 

@@ -8,8 +8,6 @@ import { type SecurityGroupRule, securityGroupRules } from "./api.ts";
 import { description, tenant_id } from "./fields.ts";
 import { isIcmp, isProtocol, isSameMatch, type Match } from "./rule-meaning.ts";
 
-const TYPE = "openstack_networking_secgroup_rule_v2";
-
 const schema = {
   security_group_id: string("The group.").required().replaces(),
   description: description.replaces(),
@@ -43,7 +41,7 @@ type Rule = Values<typeof schema>;
 const MATCH = ["protocol", "port_range_min", "port_range_max", "remote_ip_prefix"] as const;
 
 export const securityGroupRule: OpenStackResource = openstackResource({
-  type: TYPE,
+  type: "openstack_networking_secgroup_rule_v2",
   description: "One rule of a security group. Neutron cannot edit a rule, so any change of meaning replaces it.",
   schema,
   conflicts: [["remote_ip_prefix", "remote_group_id", "remote_address_group_id"]],
@@ -77,9 +75,9 @@ export const securityGroupRule: OpenStackResource = openstackResource({
     } catch (error) {
       const twin = isRefusal(error, 409) && error.type === "SecurityGroupRuleExists" && (await findTwin(cloud, values));
       if (!twin) throw error;
-      if (!isDefaultRule(twin)) throw collision("An equal rule", TYPE, twin.id);
+      if (!isDefaultRule(twin)) throw collision("An equal rule", twin.id);
       if (!values.adopt_default_rule) {
-        const { message } = collision("Neutron's default egress rule, which this rule duplicates,", TYPE, twin.id);
+        const { message } = collision("Neutron's default egress rule, which this rule duplicates,", twin.id);
         throw new Error(`${message} Or set adopt_default_rule = true here.`);
       }
       if (!values.description) return save({ id: twin.id });

@@ -7,8 +7,6 @@ import { findByNameOrId } from "./find.ts";
 import { describePorts } from "./in-use.ts";
 import { createObject, neutronResource } from "./neutron.ts";
 
-const TYPE = "openstack_networking_secgroup_v2";
-
 const schema = {
   name: string("A name, which need not be unique.").required(),
   description: description.computed(),
@@ -23,7 +21,7 @@ const schema = {
 };
 
 export const securityGroup: OpenStackResource = neutronResource({
-  type: TYPE,
+  type: "openstack_networking_secgroup_v2",
   description: "A set of firewall rules for ports. Each rule is an `openstack_networking_secgroup_rule_v2`.",
   kind: securityGroups,
   schema,
@@ -33,7 +31,7 @@ export const securityGroup: OpenStackResource = neutronResource({
     const group = await createObject(cloud, securityGroups, creation, toWire(schema, values)).catch(async (error) => {
       if (!isRefusal(error, 409) || error.type !== "SecurityGroupDefaultAlreadyExists") throw error;
       const existing = await findByNameOrId(cloud, securityGroups, "default");
-      throw collision("The project's default security group", TYPE, existing.id);
+      throw collision("The project's default security group", existing.id);
     });
     if (!values.delete_default_rules) return;
     const query = { security_group_id: group.id };

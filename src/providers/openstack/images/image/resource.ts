@@ -10,11 +10,10 @@ import { type ImageSchema, schema } from "./schema.ts";
 import { withSource } from "./source.ts";
 import { assertWebDownload, upload, webDownload } from "./upload.ts";
 
-const TYPE = "openstack_images_image_v2";
 const NO_REUSE = "Glance never gives an id out twice, even after a deletion: choose another image_id.";
 
 export const image: OpenStackResource = openstackResource({
-  type: TYPE,
+  type: "openstack_images_image_v2",
   description: "An image that servers boot from, uploaded from a file or a URL.",
   schema,
   timeouts: { create: "30m" },
@@ -104,7 +103,7 @@ async function register(cloud: Cloud, { values, memory, save }: Creation<ImageSc
   const fields = { ...values.properties, ...toWire(schema, values), os_hidden: values.hidden || undefined };
   const { id } = await cloud.create(images, fields).catch(async (error: unknown) => {
     if (!values.image_id || !isRefusal(error, 409)) throw error;
-    if (await cloud.find(images, values.image_id)) throw collision(`Image ${values.image_id}`, TYPE, values.image_id);
+    if (await cloud.find(images, values.image_id)) throw collision(`Image ${values.image_id}`, values.image_id);
     throw new ArgumentError("image_id", `A deleted image, or another project's, has this id. ${NO_REUSE}`);
   });
   save({ id });

@@ -3,7 +3,7 @@ import { isSameAddress, normalMac } from "../../addresses.ts";
 import type { Cloud } from "../../client/index.ts";
 import { collision, isRefusal } from "../../errors.ts";
 import { ports } from "../api.ts";
-import { type PortSchema, TYPE } from "./schema.ts";
+import type { PortSchema } from "./schema.ts";
 
 const TAKEN = ["IpAddressAlreadyAllocated", "IpAddressInUse", "MacAddressInUse"];
 
@@ -17,7 +17,7 @@ export async function nameCollision(cloud: Cloud, values: Values<PortSchema>, er
     );
     const taken = ip?.ip_address ?? (mac_address && normalMac(mac_address) === port.mac_address && mac_address);
     const user = port.device_id ? `, used by ${port.device_owner} ${port.device_id},` : "";
-    if (taken) return collision(`A port with the address ${taken}${user}`, TYPE, port.id);
+    if (taken) return collision(`A port with the address ${taken}${user}`, port.id);
   }
   return error;
 }

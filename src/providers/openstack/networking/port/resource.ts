@@ -10,11 +10,11 @@ import { createObject, neutronResource, reportObject, updateObject } from "../ne
 import { decodeBinding, encodeBinding } from "./binding.ts";
 import { nameCollision } from "./collision.ts";
 import { planPort } from "./plan.ts";
-import { type PortSchema, schema, TYPE } from "./schema.ts";
+import { type PortSchema, schema } from "./schema.ts";
 import { changeSecurityGroups, chosenGroups } from "./security-groups.ts";
 
 export const port: OpenStackResource = neutronResource({
-  type: TYPE,
+  type: "openstack_networking_port_v2",
   description: "A network interface that outlives the server it is attached to.",
   kind: ports,
   schema,

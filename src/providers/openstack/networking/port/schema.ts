@@ -5,8 +5,6 @@ import { value_specs } from "../../value-specs.ts";
 import { description, name, tagged, tenant_id } from "../fields.ts";
 import { isJsonObject, normalJson } from "./binding.ts";
 
-export const TYPE = "openstack_networking_port_v2";
-
 export const schema = {
   network_id: string("The network.").required().replaces(),
   name,

@@ -1,0 +1,1 @@
+export const under = (collection: string) => ({ path: ({ id }) => `${collection}/${encodeURIComponent(id)}` });
