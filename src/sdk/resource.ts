@@ -65,6 +65,8 @@ export interface Declaration<S extends Schema> {
   readonly schema: S;
   /** Only for a type inherited from a provider on the old Go SDK, whose state needs that SDK's looser rules. */
   readonly legacy?: boolean;
+  /** Using the type draws a warning with this advice. */
+  readonly deprecated?: string;
   /** Groups of arguments of which at most one may be set. */
   readonly conflicts?: readonly (readonly Name<NoInfer<S>>[])[];
   /** Checks rules that span fields, and throws an `ArgumentError` for a breach. */

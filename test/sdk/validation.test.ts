@@ -80,6 +80,13 @@ test("a deprecated argument draws a warning", async () => {
   expect(reply.diagnostics).toMatchObject([{ severity: 2, summary: "old is deprecated", detail: "Use kind." }]);
 });
 
+test("a deprecated type draws a warning", async () => {
+  const { it } = await thing({ deprecated: "Use another." });
+  const config = it.codec.encode({});
+  const { diagnostics } = await it.service.validateResourceConfig({ typeName: it.typeName, config });
+  expect(diagnostics).toMatchObject([{ summary: `${it.typeName} is deprecated`, detail: "Use another." }]);
+});
+
 test("a write-only argument is refused by an engine that would store it", async () => {
   const { it } = await thing({ schema: { key: string().optional().writeOnly() } });
   const reply = await it.service.validateResourceConfig({ typeName: "thing", config: it.codec.encode({ key: "k" }) });

@@ -135,7 +135,7 @@ const machineByName = dataSource({
   async read(yard, { config }) {
     const found = [...yard.machines.values()].find(({ name, zone }) => name === config.name && zone === config.zone);
     if (!found) throw new ArgumentError("name", `No machine is named ${config.name}.`);
-    return found;
+    return { id: found.id, nics: found.nics };
   },
 });
 

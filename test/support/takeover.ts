@@ -12,7 +12,7 @@ interface Takeover {
 
 /** Passes the state of a case's first step from the incumbent to us and back, and the other way round. */
 export function runTakeover(target, testCase: Case, options: Takeover = {}) {
-  const { incumbent = process.env.FREEHOLD_INCUMBENT, differs = [] } = options;
+  const { incumbent, differs = [] } = { incumbent: process.env.FREEHOLD_INCUMBENT, ...options };
 
   async function prepare(onTestFinished) {
     const { workspace, env, tearDown } = await stage(target, testCase);
@@ -29,7 +29,7 @@ export function runTakeover(target, testCase: Case, options: Takeover = {}) {
     return { withOurs: using(ours), withTheirs: using(theirs) };
   }
 
-  describe.runIf(incumbent && onLab)(`${testCase.name}, with the incumbent`, () => {
+  describe.runIf(incumbent && (testCase.simulatorOnly ? !onLab : onLab))(`${testCase.name}, with the incumbent`, () => {
     test("we take over its state with an empty plan and the same values, and give it back", async (context) => {
       const { withOurs, withTheirs } = await prepare(context.onTestFinished);
       await withTheirs().run("apply", "-auto-approve");

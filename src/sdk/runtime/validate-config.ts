@@ -6,7 +6,9 @@ import { validateObject } from "../schema/validate.ts";
 import { isEmpty, isZero, UNKNOWN, type ValueObject } from "../values.ts";
 
 export interface Validated {
-  readonly definition: Pick<Declaration<Schema>, "legacy" | "conflicts" | "validate">;
+  readonly definition: Pick<Declaration<Schema>, "legacy" | "deprecated" | "conflicts" | "validate"> & {
+    readonly type?: string;
+  };
   readonly fields: Fields;
 }
 
@@ -18,6 +20,7 @@ export function validateConfig(
   writeOnlyAllowed = true,
 ): void {
   diagnostics.hide(secretsIn(objectSpec(fields), config));
+  if (definition.deprecated) diagnostics.warn(`${definition.type} is deprecated`, definition.deprecated);
   validateObject(fields, config, { diagnostics, legacy: definition.legacy ?? false, writeOnlyAllowed });
 
   const isGiven = (name: string): boolean => {
