@@ -30,6 +30,7 @@ export type Kind = keyof typeof KINDS;
 interface Declared {
   readonly type: string;
   readonly description: string;
+  readonly deprecated?: string;
   /** A function's are its parameters. */
   readonly fields: Fields;
   readonly conflicts?: readonly (readonly string[])[];
@@ -69,7 +70,13 @@ export function entriesOf({ provider, subcategory, aliasOf }: Documented): Entry
 function declarationsOf({ definition }: Provider): [Kind, Declared[]][] {
   const { resources = [], dataSources = [], ephemeralResources = [], functions = [] } = definition;
   const declared = (types: readonly { definition: Omit<Declared, "fields">; fields: Fields }[]): Declared[] =>
-    types.map(({ definition: { type, description, conflicts }, fields }) => ({ type, description, conflicts, fields }));
+    types.map(({ definition: { type, description, deprecated, conflicts }, fields }) => ({
+      type,
+      description,
+      deprecated,
+      conflicts,
+      fields,
+    }));
   const declaredFunctions = functions.map(({ definition: { name, description }, parameters, returns }) => ({
     type: name,
     description,

@@ -1,7 +1,7 @@
 import type { Case } from "./cases.ts";
 import { type Documented, type Entry, entriesOf, KINDS, type Kind } from "./catalog.ts";
 import { usesIn } from "./examples.ts";
-import { type Incumbent, readIncumbent } from "./incumbent.ts";
+import { type Incumbent, readIncumbent, typesOf } from "./incumbent.ts";
 import { type Blocks, code, document, GENERATED, section, table } from "./markdown.ts";
 
 const EVIDENCE = {
@@ -37,16 +37,23 @@ export function coverageOf(documented: Documented, incumbent: Incumbent, cases: 
   }
 
   return (Object.keys(KINDS) as Kind[]).flatMap((kind) => {
-    const theirs = Object.keys(incumbent[kind] ?? {});
+    const theirs = Object.keys(typesOf(incumbent, kind));
     const ours = entries.filter((entry) => entry.kind === kind);
     return [...new Set([...theirs, ...ours.map(({ type }) => type)])].sort().map((type): Row => {
       const entry = ours.find((entry) => entry.type === type || entry.aliases.includes(type));
-      if (!entry) return { kind, type, evidence: "not built", note: "" };
+      const origin = originOf(incumbent, kind, type);
+      if (!entry) return { kind, type, evidence: "not built", note: origin };
       const { evidence, note } = judge(entry);
-      const origin = theirs.includes(type) ? "" : "The incumbent lacks it.";
       return { kind, type, evidence, path: entry.path, note: `${origin} ${note}`.trim() };
     });
   });
+}
+
+function originOf({ retired, ...current }: Incumbent, kind: Kind, type: string): string {
+  if (current[kind]?.[type]) return "";
+  return retired?.[kind]?.[type]
+    ? `The incumbent has retired it; ${retired.version} has it.`
+    : "The incumbent lacks it.";
 }
 
 export function coveragePage(providers: readonly Documented[], cases: readonly Case[]): string {

@@ -30,7 +30,8 @@ export const openstackManual: Manual = {
     "[Logging in](../../authentication.md) covers `clouds.yaml`, endpoints, TLS and proxies.",
     "Changing a resource's `region` replaces it. An import looks in the provider's region.",
   ],
-  subcategory: (type) => SERVICES[type.split("_")[1] ?? ""] ?? "Other",
+  subcategory: (type) =>
+    /^openstack_(lb|fw)_\w+_v1$/.test(type) ? "Retired Neutron APIs" : (SERVICES[type.split("_")[1] ?? ""] ?? "Other"),
   // A name without a version stands for the newest type that has one.
   aliasOf: (type, types) =>
     types

@@ -12,7 +12,9 @@ export function typePage(entry: Entry, example: Example): string {
     `# ${type} (${KINDS[kind]})`,
     description,
     aliases.length > 0 ? `Also named ${aliases.map(code).join(" and ")}.` : "",
+    entry.deprecated ? `**Deprecated.** ${entry.deprecated}` : "",
     "## Example",
+    example.needsAdmin ? "It needs an administrator's login." : "",
     fenced(example.hcl),
     ...(entry.returns ? functionSections(entry, entry.returns) : objectSections(entry)),
     ...(kind === "resources" ? importSection(entry, example) : []),
@@ -51,6 +53,7 @@ export function subjectOf({ kind, type, provider, path }: Entry, { hcl }: Exampl
 }
 
 function importSection(entry: Entry, example: Example): Blocks {
+  if (example.importId === null) return ["## Import", "It cannot be imported."];
   return ["## Import", fenced(`import {\n  to = ${subjectOf(entry, example)}\n  id = "${example.importId}"\n}`)];
 }
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { CASES, loadCases } from "../../scripts/docs/cases.ts";
 import { entriesOf } from "../../scripts/docs/catalog.ts";
 import { coverageOf } from "../../scripts/docs/coverage.ts";
-import { readIncumbent } from "../../scripts/docs/incumbent.ts";
+import { readIncumbent, typesOf } from "../../scripts/docs/incumbent.ts";
 import { PROVIDERS } from "../../scripts/docs/providers.ts";
 import { nestedFields } from "../../src/sdk/schema/spec.ts";
 import { toy } from "./toy.ts";
@@ -30,10 +30,10 @@ describe.each(PROVIDERS)("$title", (documented) => {
   });
 
   test("has every attribute of the incumbent, in each type that is built", () => {
-    const inherited = entriesOf(documented).filter(({ kind, type }) => incumbent[kind]?.[type]);
+    const inherited = entriesOf(documented).filter(({ kind, type }) => typesOf(incumbent, kind)[type]);
     expect(inherited).not.toEqual([]);
     const gaps = inherited.flatMap(({ kind, type, fields }) =>
-      missing(incumbent[kind][type], fields).map((path) => `${kind}: ${type}.${path}`),
+      missing(typesOf(incumbent, kind)[type], fields).map((path) => `${kind}: ${type}.${path}`),
     );
     expect(gaps).toEqual([]);
   });
@@ -48,7 +48,10 @@ test("every case that counts as evidence is run by a test", async () => {
 });
 
 test("evidence follows from the cases that declare a type", () => {
-  const incumbent = { resources: { toy_disk_v1: [], toy_disk_v2: [], toy_tape: [] } };
+  const incumbent = {
+    resources: { toy_disk_v2: [], toy_tape: [] },
+    retired: { version: "v1", resources: { toy_disk_v1: [] } },
+  };
   const cases = [
     { steps: [{}, { hcl: 'resource "toy_disk" "a" {}\n# data "toy_disk_v2" "a" {}\nx = provider::toy::pad("", 1)' }] },
     {
@@ -59,7 +62,7 @@ test("evidence follows from the cases that declare a type", () => {
   expect(
     coverageOf(toy, incumbent, cases).map(({ kind, type, evidence, note }) => [kind, type, evidence, note]),
   ).toEqual([
-    ["resources", "toy_disk_v1", "simulator only", "No lab has it."],
+    ["resources", "toy_disk_v1", "simulator only", "The incumbent has retired it; v1 has it. No lab has it."],
     ["resources", "toy_disk_v2", "real service", ""],
     ["resources", "toy_tape", "not built", ""],
     ["data-sources", "toy_disk_v2", "simulator only", "The incumbent lacks it. It is in no case."],

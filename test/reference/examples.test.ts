@@ -18,10 +18,11 @@ const WIDE = "-parallelism=50";
 test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are destroyed", async (documented) => {
   const { name } = documented.provider.definition;
   const source = `freehold.internal/freehold/${name}`;
-  const [existing, examples] = await workspacesFor(documented.provider, source);
+  const { existing, examples, simulator } = await workspacesFor(documented.provider, source);
   for (const workspace of [existing, examples]) {
     workspace.write("provider.tf", readExample({ provider: name, path: "provider" }).hcl);
   }
+  examples.write("admin.tf.json", JSON.stringify({ provider: { [name]: adminProvider(simulator) } }));
   cpSync(join(import.meta.dirname, name), existing.dir, { recursive: true });
   await existing.run("apply", "-auto-approve", WIDE);
 
@@ -33,10 +34,8 @@ test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are de
   expect(plan.isEmpty, plan.transcript).toBe(true);
   expect(emptyOutputs(examples), "A lookup should find something in test/reference.").toEqual([]);
 
-  await expectImports(
-    examples,
-    entries.filter(({ kind }) => kind === "resources"),
-  );
+  const importable = entries.filter((entry) => entry.kind === "resources" && readExample(entry).importId !== null);
+  await expectImports(examples, importable);
 
   await examples.run("destroy", "-auto-approve", WIDE);
   expect(examples.state()).toEqual({});
@@ -63,7 +62,14 @@ async function workspacesFor(provider, source: string) {
     put(workspace, ".ssh/id_ed25519.pub", sshPublicKey());
     put(workspace, "images/appliance.raw", "disk");
   }
-  return workspaces;
+  const [existing, examples] = workspaces;
+  return { existing, examples, simulator };
+}
+
+/** A second configuration of the provider, for the examples that start with `# Runs as: admin`. */
+function adminProvider({ adminEnv }) {
+  const { OS_USERNAME, OS_PASSWORD, OS_PROJECT_NAME } = adminEnv;
+  return { alias: "admin", user_name: OS_USERNAME, password: OS_PASSWORD, tenant_name: OS_PROJECT_NAME };
 }
 
 function sshPublicKey() {
@@ -83,11 +89,12 @@ const stateOf = ({ dir }) => JSON.parse(readFileSync(join(dir, "terraform.tfstat
 function writeModules(workspace: Workspace, entries, required_providers, inputs) {
   const [module, results] = [{}, {}];
   for (const entry of entries) {
-    const { hcl } = readExample(entry);
+    const { hcl, needsAdmin } = readExample(entry);
     put(workspace, `${entry.path}/main.tf`, hcl);
     put(workspace, `${entry.path}/frame.tf.json`, JSON.stringify({ terraform: { required_providers } }));
     const variables = [...hcl.matchAll(/^variable "(\w+)"/gm)].map(([, name]) => [name, inputs[name]?.value]);
-    module[moduleOf(entry)] = { source: `./${entry.path}`, ...Object.fromEntries(variables) };
+    const providers = needsAdmin ? { [entry.provider]: `${entry.provider}.admin` } : undefined;
+    module[moduleOf(entry)] = { source: `./${entry.path}`, providers, ...Object.fromEntries(variables) };
     results[entry.path] = `\${module.${moduleOf(entry)}}`;
   }
   workspace.write("main.tf.json", JSON.stringify({ module, output: { results: { value: results, sensitive: true } } }));

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { entriesOf } from "../../scripts/docs/catalog.ts";
-import { EXAMPLES, readExample, usesIn } from "../../scripts/docs/examples.ts";
+import { EXAMPLES, parseExample, readExample, usesIn } from "../../scripts/docs/examples.ts";
 import { renderPages, stalePages, updatePages } from "../../scripts/docs/files.ts";
 import { indexPage, typePage } from "../../scripts/docs/pages.ts";
 import { PROVIDERS } from "../../scripts/docs/providers.ts";
@@ -68,6 +68,13 @@ describe("a page", () => {
     ]);
     expect(pageAt("resources/disk_v2")).toContain("Also named `toy_disk`.");
     for (const { path } of entries) expect(indexPage(toy, example)).toContain(`](${path}.md)`);
+  });
+
+  test("says when its example needs an administrator, and when its type cannot be imported", () => {
+    const marked = parseExample(`# Runs as: admin\n# Import id: none\n\n${example.hcl}\n`);
+    expect(marked).toEqual({ hcl: example.hcl, importId: null, needsAdmin: true });
+    expect(typePage(entries[1], marked)).toMatch(/needs an administrator's login.*It cannot be imported\.\n$/s);
+    expect(() => parseExample("# Runs as: root\n")).toThrow("not as root");
   });
 
   test("has the registry's front matter", () => {
