@@ -42,6 +42,9 @@ export const schema = {
 
   endpoint_type: text("The catalogue's interface: `public`, `internal` or `admin`.", "`OS_ENDPOINT_TYPE`"),
   endpoint_overrides: map(string(), "By service, a URL or another catalogue type to use for it.").optional(),
+  use_octavia: bool("Load balancers are always Octavia's. With false, they are refused.")
+    .optional()
+    .deprecated("Remove it. Load balancers are always Octavia's."),
   cacert_file: text("The CAs to trust in place of the system's, as a path or PEM text.", "`OS_CACERT`"),
   cert: text("A client certificate, as a path or PEM text.", "`OS_CERT`"),
   key: text("Its private key, as a path or PEM text.", "`OS_KEY`").sensitive(),

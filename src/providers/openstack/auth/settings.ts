@@ -30,6 +30,7 @@ export interface Settings {
   readonly tenant_id?: string | null;
   readonly tenant_name?: string | null;
   readonly token?: string | null;
+  readonly use_octavia?: boolean | null;
   readonly user_domain_id?: string | null;
   readonly user_domain_name?: string | null;
   readonly user_id?: string | null;

@@ -3,12 +3,12 @@ import { type Host, SettingError, type Settings } from "../auth/settings.ts";
 import type { Identity, Service } from "./cloud.ts";
 import { otherOverrideKeys, services } from "./services.ts";
 
-/** For each overridden service, its URL or another catalogue type. */
-export type Overrides = ReadonlyMap<Service, URL | string>;
+/** For each overridden service, its URL, another catalogue type, or why it must not be used. */
+export type Overrides = ReadonlyMap<Service, URL | string | Error>;
 
 export function overridesOf(settings: Settings, host: Pick<Host, "warn">): Overrides {
   const given = new Map(Object.entries(settings.endpoint_overrides ?? {}).filter(([, value]) => value));
-  const overrides = new Map<Service, URL | string>();
+  const overrides = new Map<Service, URL | string | Error>();
   for (const service of Object.keys(services) as Service[]) {
     const key = services[service].overrideKeys.find((name) => given.has(name));
     const value = key && given.get(key)?.trim();
@@ -19,6 +19,12 @@ export function overridesOf(settings: Settings, host: Pick<Host, "warn">): Overr
       throw new SettingError(`The value for ${key} in endpoint_overrides ${complaint}.`, "endpoint_overrides");
     }
     overrides.set(service, override);
+  }
+  if (settings.use_octavia === false) {
+    // Octavia would call the load balancers of Neutron's own API gone.
+    const advice = "If the cloud has Octavia, remove the argument.";
+    const refusal = `use_octavia = false asks for Neutron's own load balancers, which are not supported. ${advice}`;
+    overrides.set("load-balancer", new Error(refusal));
   }
 
   const known = Object.values(services).flatMap((facts) => facts.overrideKeys);

@@ -31,6 +31,7 @@ export class Discovery {
     const facts = services[service];
     const identity = await this.#session.identity(signal);
     const override = this.#overrides.get(service);
+    if (override instanceof Error) throw override;
     const isUrl = override instanceof URL;
     const address = addressOf(isUrl ? override : this.#fromCatalog(identity, service, region, override), facts);
 
