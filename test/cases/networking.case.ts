@@ -138,7 +138,8 @@ resource "openstack_networking_port_v2" "other" {
   }
 }
 resource "openstack_networking_port_v2" "bare" {
-  network_id            = openstack_networking_network_v2.main.id
+  # Even for a port without addresses, Neutron wants a subnet that serves its device owner.
+  network_id            = openstack_networking_subnet_v2.v4.network_id
   no_fixed_ip           = true
   port_security_enabled = false
   admin_state_up        = false
@@ -233,7 +234,7 @@ resource "openstack_networking_port_v2" "other" {
   }
 }
 resource "openstack_networking_port_v2" "bare" {
-  network_id            = openstack_networking_network_v2.main.id
+  network_id            = openstack_networking_subnet_v2.v4.network_id
   port_security_enabled = false
   admin_state_up        = true
   fixed_ip {

@@ -166,7 +166,7 @@ test("attachments of a server that is gone are planned again, and deleting them 
     await applied(INTERFACE_ATTACH, { instance_id, port_id: port.id }),
   ];
   expect(attachments[1].state).toMatchObject({ network_id: bench.home.id, fixed_ip: port.fixed_ips[0].ip_address });
-  await expect(applied(INTERFACE_ATTACH, attachments[1].config)).rejects.toThrow(`NAME ${instance_id}/${port.id}`);
+  await expect(applied(INTERFACE_ATTACH, attachments[1].config)).rejects.toThrow(`ADDRESS ${instance_id}/${port.id}`);
 
   await server.destroy();
   for (const attachment of attachments) {

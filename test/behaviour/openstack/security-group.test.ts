@@ -50,7 +50,7 @@ test.each([
 test("Neutron's default egress rule is taken over only on opt-in", async () => {
   const config = { ...(await inNewGroup("egress")), remote_ip_prefix: "0.0.0.0/0" };
   const [{ id }] = await rulesOf(config);
-  await expect(makeRule(config)).rejects.toThrow(new RegExp(`default egress.*NAME ${id}.*adopt_default_rule`, "s"));
+  await expect(makeRule(config)).rejects.toThrow(new RegExp(`default egress.*ADDRESS ${id}.*adopt_default_rule`, "s"));
   const rule = await makeRule({ ...config, adopt_default_rule: true });
   expect(rule.state.id).toBe(id);
   expect((await rule.plan()).action).toBe("none");
