@@ -32,7 +32,9 @@ export class ApiError extends Error implements ApiFailure {
     const fault = faultOf(reply.text);
     const reason = quote(fault.message, request);
     const isOwn = fault.isOwn || requestIdOf(reply) !== undefined;
-    const isNotFound = reply.status === 404 && isOwn && !isUnknownPath(fault);
+    // Swift words a missing object as others do an unknown path, and a reply to HEAD has no words to go by.
+    const namesObject = isOwn && request.method !== "HEAD" && !isUnknownPath(fault);
+    const isNotFound = reply.status === 404 && (namesObject || reply.headers["x-trans-id"] !== undefined);
 
     const status = `${reply.status}${fault.type ? ` ${fault.type}` : ""}`;
     const summary = `${labelOf(request)} failed with status ${status}${reason ? `: ${reason}` : ""}`;
@@ -74,7 +76,7 @@ function labelOf(request: Request): string {
 }
 
 function requestIdOf({ headers }: Reply): string | undefined {
-  return headers["x-openstack-request-id"] ?? headers["x-compute-request-id"];
+  return headers["x-openstack-request-id"] ?? headers["x-compute-request-id"] ?? headers["x-trans-id"];
 }
 
 function requestIdNote(reply: Reply): string {

@@ -1,6 +1,6 @@
 import type { Effect } from "../../../http/message.ts";
 import type { Answer } from "./api-error.ts";
-import type { Call, Need, Service } from "./cloud.ts";
+import type { Call, Location, Need, Query, Service } from "./cloud.ts";
 import type { Discovery } from "./discovery.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { compareVersions, microversionHeaders } from "./microversion.ts";
@@ -35,7 +35,7 @@ export class Api {
   }
 
   async send(service: Service, call: ApiCall): Promise<Answer> {
-    const url = urlOf((await this.#endpoint(service)).root, call.path, call.query);
+    const url = await this.urlOf(service, call, call.query);
     if (call.search !== undefined) url.search = call.search;
 
     const word = services[service].microversionWord;
@@ -49,7 +49,14 @@ export class Api {
       headers: { ...(word && version && microversionHeaders(word, version)), ...Object.fromEntries(ownHeaders) },
       json: call.upload ? undefined : call.body,
       upload: call.upload,
+      // Swift redirects a POST to a symlink to its target, which is another object.
+      keepRedirect: service === "object-store" && call.method === "POST",
     });
+  }
+
+  async urlOf(service: Service, { path, objectName, project }: Location, query?: Query): Promise<URL> {
+    const { root } = await this.#endpoint(service);
+    return urlOf(project ? await this.#accountOf(project, root) : root, path, query, objectName);
   }
 
   async supports(service: Service, microversion: string): Promise<boolean> {
@@ -61,6 +68,14 @@ export class Api {
   async hasExtension(alias: string): Promise<boolean> {
     const { extensions } = await this.#endpoint("network");
     return (await extensions.get(this.#signal)).has(alias);
+  }
+
+  /** Swift names an account after its project, behind a prefix that the operator chooses. */
+  async #accountOf(project: string, ownRoot: string): Promise<string> {
+    const own = (await this.#connection.session.identity(this.#signal)).project?.id;
+    if (project === own) return ownRoot;
+    if (own && ownRoot.endsWith(own)) return ownRoot.slice(0, -own.length) + encodeURIComponent(project);
+    throw new Error("The object-store URL does not end in the login's project, so no other account can be named.");
   }
 
   #endpoint(service: Service): Promise<Endpoint> {
@@ -99,7 +114,9 @@ export class Api {
 }
 
 function effectOf(service: Service, { method, path }: Call): Effect {
-  if (method === "GET") return "none";
+  if (method === "GET" || method === "HEAD") return "none";
+  // Swift's POST only sets headers.
+  if (service === "object-store") return "idempotent";
   // Neutron's actions, such as add_router_interface, are PUTs that cannot be done twice.
   const isAction = service === "network" && method === "PUT" && /^(add|remove|insert)_/.test(path.at(-1) ?? "");
   return method === "POST" || method === "PATCH" || isAction ? "once" : "idempotent";

@@ -38,11 +38,22 @@ export interface CallOptions {
   readonly needs?: readonly Need[];
 }
 
-export interface Call extends CallOptions {
-  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+/** Names are in lower case. */
+export type Headers = Readonly<Record<string, string | undefined>>;
+
+export interface Location {
   /** Segments below the service's versioned root. Each is escaped, so it stays one segment. */
   readonly path: readonly string[];
-  readonly headers?: Readonly<Record<string, string>>;
+  /** A Swift object's name, which follows `path` and may hold slashes and dots anywhere. */
+  readonly objectName?: string;
+  /** The project whose Swift account is meant, if not the login's. */
+  readonly project?: string;
+}
+
+export interface Call extends CallOptions, Location {
+  readonly method: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** `undefined` holds back a header that would be sent by default. */
+  readonly headers?: Headers;
   /** Sent as JSON. */
   readonly body?: unknown;
   /** Streamed in place of `body`. `open` is called again if the request is repeated. */
@@ -109,6 +120,10 @@ export interface Cloud {
   remove<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<void>;
   /** Any other call. Resolves to the parsed JSON reply, or `undefined` for an empty one. */
   call<T = undefined>(service: Service, call: Call): Promise<T>;
+  /** A call whose successful reply is in its status and headers, as Swift's are. */
+  exchange(service: Service, call: Call): Promise<{ readonly status: number; readonly headers: Headers }>;
+  /** Where a call would go. */
+  urlOf(service: Service, location: Location): Promise<URL>;
 
   /**
    * Calls `probe` at once, then with growing pauses, until it returns something other than `undefined`.

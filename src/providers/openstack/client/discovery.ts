@@ -33,7 +33,9 @@ export class Discovery {
     const override = this.#overrides.get(service);
     if (override instanceof Error) throw override;
     const isUrl = override instanceof URL;
-    const address = addressOf(isUrl ? override : this.#fromCatalog(identity, service, region, override), facts);
+    const url = isUrl ? override : this.#fromCatalog(identity, service, region, override);
+    const address = addressOf(url, facts);
+    if (facts.isAccount) return new Endpoint(address, facts, this.#session);
 
     // An override is the service's versioned root, whatever it looks like, unless it proves to be the bare one.
     const asGiven = isUrl && (address.version || !(await listsVersions(this.#session, address.base, signal)));

@@ -48,6 +48,12 @@ export function regionalCloud(
     },
 
     call: async <T>(service: Service, call: Call) => bodyOf(await api.send(service, call)) as T,
+    async exchange(service, call) {
+      const answer = await api.send(service, call);
+      if (answer.reply.status >= 300) throw new ApiError(answer);
+      return answer.reply;
+    },
+    urlOf: (service, location) => api.urlOf(service, location),
 
     waitFor: (what, probe) => poll(what, probe, signal),
     whileBusy: (action, isBusy, patienceMs) =>

@@ -11,6 +11,8 @@ export interface ServiceFacts {
   readonly compatible?: RegExp;
   /** Whether a project's id may follow the version, and must on older clouds. */
   readonly project?: "optional" | "expected";
+  /** Whether its URL names an account, and so is used exactly as it is given. */
+  readonly isAccount?: boolean;
   /** Its word in the `OpenStack-API-Version` header, if it has microversions. */
   readonly microversionWord?: string;
 }
@@ -41,7 +43,7 @@ export const services: Readonly<Record<Service, ServiceFacts>> = {
     version: "v2",
     compatible: /^v2\.0$/,
   },
-  "object-store": { types: ["object-store"], overrideKeys: ["object-store"], version: "v1" },
+  "object-store": { types: ["object-store"], overrideKeys: ["object-store"], version: "v1", isAccount: true },
 };
 
 /** Keys of `endpoint_overrides` for services that no resource calls. Nothing is lost by passing over them. */

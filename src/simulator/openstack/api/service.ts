@@ -16,7 +16,9 @@ export interface Service {
   readonly openRoutes: Routes;
   readonly routes: Routes;
   /** Its message for a body that is not JSON. */
-  readonly malformedBody: string;
+  readonly malformedBody?: string;
+  /** Its handlers read bodies themselves, and decide what a caller without a role or a token may do. */
+  readonly isRaw?: boolean;
   errorReply(error: ApiError, request: Request): Reply;
 }
 
@@ -47,7 +49,9 @@ export function serve(service: Service, authority: Authority): Hono {
   return app;
 
   function authenticate({ headers, method }: Request): Caller {
-    const caller = authority.callerOf(headers.get("X-Auth-Token") ?? "") ?? fail(unauthorized());
+    const known = authority.callerOf(headers.get("X-Auth-Token") ?? "");
+    if (service.isRaw) return known ?? NOBODY;
+    const caller = known ?? fail(unauthorized());
     if (service.name === "identity") return caller;
     const role = method === "GET" || method === "HEAD" ? "reader" : "member";
     if (caller.projectId && caller.roles.includes(role)) return caller;
@@ -67,14 +71,14 @@ export function serve(service: Service, authority: Authority): Hono {
     try {
       const caller = identify(request);
       const version = agreeOnVersion(request, headers);
-      const isUpload = request.headers.get("Content-Type") === "application/octet-stream";
+      const isUpload = service.isRaw || request.headers.get("Content-Type") === "application/octet-stream";
       const body = isUpload ? undefined : await readJson(request);
       const param = (name: string): string => context.req.param(name) ?? "";
       const reply = await handler({ request, requestId, url, query: url.searchParams, body, caller, version, param });
       return toResponse(reply, headers);
     } catch (thrown) {
       const error = toApiError(thrown, `${request.method} ${url.pathname}`);
-      if (error.status !== 401) return toResponse(service.errorReply(error, request), headers);
+      if (error.status !== 401 || service.isRaw) return toResponse(service.errorReply(error, request), headers);
       headers.set("WWW-Authenticate", `Keystone uri="${authority.url}"`);
       return toResponse(keystoneErrorReply(error), headers);
     }
@@ -91,7 +95,7 @@ export function serve(service: Service, authority: Authority): Hono {
 
   function toApiError(thrown: unknown, call: string): ApiError {
     if (thrown instanceof BodyError) {
-      if (thrown.kind === "syntax") return badRequest(service.malformedBody);
+      if (thrown.kind === "syntax") return badRequest(service.malformedBody ?? thrown.message);
       return new ApiError(thrown.kind === "size" ? 413 : 400, thrown.message);
     }
     if (!(thrown instanceof ApiError)) return new ApiError(500, `The Freehold simulator failed on ${call}: ${thrown}`);
@@ -99,9 +103,12 @@ export function serve(service: Service, authority: Authority): Hono {
   }
 }
 
-/** A body is sent as JSON, unless it is text. */
+/** A body is sent as JSON, unless it is text or bytes. */
 function toResponse({ status, body, headers: extra = {} }: Reply, headers: Headers): Response {
   if (body !== undefined) headers.set("Content-Type", "application/json");
   for (const [name, value] of Object.entries(extra)) headers.set(name, value);
-  return new Response(typeof body === "string" ? body : JSON.stringify(body), { status, headers });
+  return new Response(typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body), {
+    status,
+    headers,
+  });
 }
