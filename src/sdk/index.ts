@@ -21,6 +21,7 @@ export {
   type Reading,
   type Resource,
   type ResourceDefinition,
+  type Review,
   resource,
   type State,
   type Update,

@@ -58,6 +58,11 @@ export interface Planning<S extends Schema> {
   readonly isReplaced: () => boolean;
 }
 
+/** A finished plan, to be held against the cloud. */
+export interface Review<S extends Schema> extends Operation, Readonly<Pick<Planning<S>, "config" | "prior">> {
+  readonly planned: Readonly<Draft<Values<S>>>;
+}
+
 /** What resources, data sources and ephemeral resources all declare. */
 export interface Declaration<S extends Schema> {
   readonly type: string;
@@ -82,6 +87,11 @@ export interface ResourceDefinition<Client, S extends Schema> extends Declaratio
 
   /** Adjusts the plan that follows from the schema. */
   plan?(planning: Planning<NoInfer<S>>): void;
+  /**
+   * Asks the cloud about the finished plan, and warns or throws. It runs for an unchanged object too, but not for a
+   * deletion, nor while the provider's configuration is unknown.
+   */
+  review?(client: Client, review: Review<NoInfer<S>>): Promise<void>;
   /** Makes the object and saves its id. `read` runs next and supplies the rest. */
   create(client: Client, creation: Creation<NoInfer<S>>): Promise<void>;
   /** Returns null only when the cloud itself has said that the object is gone. */

@@ -95,12 +95,13 @@ export function createService(session: Session): Service {
       }),
 
     planResourceChange: (request) =>
-      reply(`Could not plan ${request.typeName}`, (diagnostics) => {
+      reply(`Could not plan ${request.typeName}`, async (diagnostics) => {
         const type = resource(request.typeName);
         const config = decode(type, request.config);
         const prior = decode(type, request.priorState);
         const privateState = decodePrivateState(request.priorPrivate);
         const change = config && planChange(type, { config, prior, privateState }, diagnostics);
+        if (change) await new Lifecycle(session, type, privateState, diagnostics).review(config, prior, change.planned);
         return {
           plannedState: encode(type, change?.planned ?? null),
           requiresReplace: change?.replacedBy.map((name) => encodePath([name])),

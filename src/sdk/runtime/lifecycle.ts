@@ -1,6 +1,6 @@
 import type { Diagnostics } from "../diagnostics.ts";
 import { encodeValue } from "../protocol/codec.ts";
-import type { Reading, Resource, Update } from "../resource.ts";
+import type { Reading, Resource, Review, Update } from "../resource.ts";
 import type { Schema } from "../schema/field.ts";
 import { reconcileObject } from "../schema/reconcile.ts";
 import { engineType, objectSpec, type Spec, secretsIn, settle, storable } from "../schema/spec.ts";
@@ -37,6 +37,19 @@ export class Lifecycle {
     } catch (error) {
       this.#fail("read", state, error);
       return state;
+    }
+  }
+
+  async review(config: ValueObject, prior: ValueObject | null, planned: ValueObject): Promise<void> {
+    const { definition } = this.resource;
+    if (!definition.review || !this.session.isConnected) return;
+    try {
+      await this.#run("read", planned, async ({ client, signal }) => {
+        const review = { config, prior, planned, signal, warn: this.diagnostics.warn };
+        await definition.review?.(client, review as unknown as Review<Schema>);
+      });
+    } catch (error) {
+      this.#fail("plan", planned, error);
     }
   }
 

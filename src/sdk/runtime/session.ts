@@ -43,6 +43,10 @@ export class Session {
     this.#connection = await definition.configure(values, { ...this.surroundings, warn: diagnostics.warn });
   }
 
+  get isConnected(): boolean {
+    return this.#connection !== undefined;
+  }
+
   /**
    * Runs `work` with a client for the object that `values` describes, under a deadline.
    * With `tidying`, it runs even after Ctrl-C, to record or release what is already there.
