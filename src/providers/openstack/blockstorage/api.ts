@@ -1,4 +1,4 @@
-import type { Cloud, Kind } from "../client/index.ts";
+import type { Cloud, Kind, Need } from "../client/index.ts";
 
 export interface Volume {
   readonly id: string;
@@ -14,9 +14,12 @@ export interface Volume {
 }
 
 export interface Attachment {
+  /** The volume's id, not the attachment's. */
   readonly id?: string;
+  readonly attachment_id?: string;
   /** Null where the volume is attached to a host rather than to a server. */
   readonly server_id?: string | null;
+  /** Shown only to administrators. */
   readonly host_name?: string | null;
   readonly device?: string | null;
 }
@@ -82,13 +85,18 @@ export async function volumeFailure(cloud: Cloud, { id, status }: Volume, what: 
   return new Error(`Volume ${id} was not ${what}; its status is ${status}. ${reason ?? "Cinder gives no reason."}`);
 }
 
+export function actOnVolume<T = undefined>(
+  cloud: Cloud,
+  id: string,
+  body: object,
+  needs?: readonly Need[],
+): Promise<T> {
+  return cloud.call<T>("block-storage", { method: "POST", path: [...volumes.path, id, "action"], body, needs });
+}
+
 export async function extendVolume(cloud: Cloud, volume: Volume, size: number): Promise<void> {
-  await cloud.call("block-storage", {
-    method: "POST",
-    path: [...volumes.path, volume.id, "action"],
-    body: { "os-extend": { new_size: size } },
-    needs: volume.status === "in-use" ? [{ microversion: "3.42", feature: "growing an attached volume" }] : [],
-  });
+  const needs = volume.status === "in-use" ? [{ microversion: "3.42", feature: "growing an attached volume" }] : [];
+  await actOnVolume(cloud, volume.id, { "os-extend": { new_size: size } }, needs);
   const extended = await awaitVolume(cloud, volume.id, "extended");
   if (extended.size !== undefined && extended.size < size) throw await volumeFailure(cloud, extended, "extended");
 }

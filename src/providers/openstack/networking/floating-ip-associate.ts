@@ -3,8 +3,9 @@ import { address } from "../addresses.ts";
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { onlyMatch, unlessGone } from "../errors.ts";
-import { floatingIps } from "./api.ts";
+import { type FloatingIp, floatingIps } from "./api.ts";
 import { encodeAssociation, onceRouted } from "./floating-ip.ts";
+import { findServerAssociation, isServerAssociationId, withAddress } from "./floating-ip-server.ts";
 
 export const floatingIpAssociate: OpenStackResource = openstackResource({
   type: "openstack_networking_floatingip_associate_v2",
@@ -15,31 +16,53 @@ export const floatingIpAssociate: OpenStackResource = openstackResource({
     fixed_ip: address("Which of the port's addresses it leads to.").optional().computed(),
   },
   derived: { fixed_ip: ["port_id"] },
+  // A move cannot ask the cloud, so the retired type's id stands until the next read.
+  movedFrom: { openstack_compute_floatingip_associate_v2: (state) => state },
 
   async create(cloud, { values, save, warn }) {
-    const found = await cloud.list(floatingIps, { query: { floating_ip_address: values.floating_ip } });
-    const { id, port_id } = onlyMatch(found, floatingIps.noun, `the address ${values.floating_ip}`);
-    await associate(cloud, id, values);
-    save({ id });
-    if (port_id && port_id !== values.port_id) {
-      warn("Floating IP moved", `${values.floating_ip} led to port ${port_id}, and now leads to ${values.port_id}.`);
-    }
+    save({ id: await leadToPort(cloud, values, warn) });
   },
 
   async read(cloud, { state }) {
-    const ip = await cloud.find(floatingIps, state.id);
+    const ip = await findAssociated(cloud, state.id);
     if (!ip || ip.port_id === null) return null;
-    return { floating_ip: ip.floating_ip_address, port_id: ip.port_id, fixed_ip: ip.fixed_ip_address };
+    return { id: ip.id, floating_ip: ip.floating_ip_address, port_id: ip.port_id, fixed_ip: ip.fixed_ip_address };
   },
 
-  update: (cloud, { prior, values }) => associate(cloud, prior.id, values),
+  async update(cloud, { prior, values, save, warn }) {
+    if (isServerAssociationId(prior.id)) save({ id: await leadToPort(cloud, values, warn) });
+    else await associate(cloud, prior.id, values);
+  },
 
   async delete(cloud, { state }) {
     // If it leads elsewhere by now, this association is gone, and the new one is somebody else's.
-    const ip = await cloud.find(floatingIps, state.id);
-    if (ip?.port_id === state.port_id) await cloud.update(floatingIps, state.id, { port_id: null }).catch(unlessGone);
+    const ip = await findAssociated(cloud, state.id);
+    if (ip && (isServerAssociationId(state.id) || ip.port_id === state.port_id)) await dissociate(cloud, ip);
   },
 });
+
+function findAssociated(cloud: Cloud, id: string): Promise<FloatingIp | undefined> {
+  return isServerAssociationId(id) ? findServerAssociation(cloud, id) : cloud.find(floatingIps, id);
+}
+
+/** Associates the floating IP that has this address, and resolves to its id. */
+export async function leadToPort(
+  cloud: Cloud,
+  wanted: { floating_ip: string; port_id: string; fixed_ip: string | null },
+  warn: (summary: string, detail: string) => void,
+): Promise<string> {
+  const found = await withAddress(cloud, wanted.floating_ip);
+  const { id, port_id } = onlyMatch(found, floatingIps.noun, `the address ${wanted.floating_ip}`);
+  await associate(cloud, id, wanted);
+  if (port_id && port_id !== wanted.port_id) {
+    warn("Floating IP moved", `${wanted.floating_ip} led to port ${port_id}, and now leads to ${wanted.port_id}.`);
+  }
+  return id;
+}
+
+export function dissociate(cloud: Cloud, { id }: FloatingIp): Promise<void> {
+  return cloud.update(floatingIps, id, { port_id: null }).catch(unlessGone);
+}
 
 function associate(cloud: Cloud, id: string, to: { port_id: string; fixed_ip: string | null }): Promise<void> {
   return onceRouted(cloud, () => cloud.update(floatingIps, id, encodeAssociation(to)));

@@ -8,11 +8,12 @@ import { floatingIps, networks } from "./api.ts";
 import { description, tagged, tenant_id } from "./fields.ts";
 import { findByNameOrId } from "./find.ts";
 import { onFirstFreeSubnet } from "./fixed-ips.ts";
+import { planPool, pool, readPool } from "./floating-ip-pool.ts";
 import { unseenHolder } from "./in-use.ts";
 import { createObject, neutronResource, reportObject, updateObject } from "./neutron.ts";
 
 const schema = {
-  pool: string("The name or id of the external network.").required().replaces().local(),
+  pool,
   description,
   address: address("The public address. Choosing it usually needs an administrator.")
     .optional()
@@ -40,18 +41,9 @@ export const floatingIp: OpenStackResource = neutronResource({
   schema,
   conflicts: [["subnet_id", "subnet_ids"]],
   derived: { fixed_ip: ["port_id"] },
+  movedFrom: { openstack_compute_floatingip_v2: (state) => state },
 
-  plan({ config, prior, planned, memory, changes, warn }) {
-    // Another name for the same network, such as its new one, must not cost the address.
-    if (prior && (memory.poolNames as unknown[] | undefined)?.includes(config.pool)) planned.pool = prior.pool;
-    if (prior && changes("pool")) {
-      warn(
-        "The floating IP's address will be lost",
-        `A change of pool gives up ${prior.address}. If the network is only being renamed, set pool to its id instead.`,
-        "pool",
-      );
-    }
-  },
+  plan: planPool,
 
   async create(cloud, creation) {
     const { values, save } = creation;
@@ -75,9 +67,7 @@ export const floatingIp: OpenStackResource = neutronResource({
   async read(cloud, reading) {
     const ip = await cloud.find(floatingIps, reading.state.id);
     if (!ip) return null;
-    const name = (await cloud.find(networks, ip.floating_network_id))?.name;
-    reading.memory.poolNames = name ? [ip.floating_network_id, name] : [ip.floating_network_id];
-    return { ...reportObject(schema, ip, reading), pool: reading.state.pool || name || ip.floating_network_id };
+    return { ...reportObject(schema, ip, reading), pool: await readPool(cloud, ip, reading) };
   },
 
   async update(cloud, update) {

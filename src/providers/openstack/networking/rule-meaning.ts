@@ -45,7 +45,7 @@ export function isProtocol(text: string): string | undefined {
 }
 
 /** The protocol's number, or `undefined` for any protocol. */
-function protocolNumber({ protocol, ethertype }: Match): number | undefined {
+export function protocolNumber({ protocol, ethertype }: Match): number | undefined {
   if (!protocol) return undefined;
   const number = /^\d+$/.test(protocol) ? Number(protocol) : PROTOCOLS.get(protocol.toLowerCase());
   return number === ICMP && ethertype === "IPv6" ? IPV6_ICMP : number;

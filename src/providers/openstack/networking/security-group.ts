@@ -1,7 +1,8 @@
 import { bool, string, toWire } from "../../../sdk/index.ts";
+import type { Cloud } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
-import { securityGroupRules, securityGroups } from "./api.ts";
+import { type SecurityGroup, type SecurityGroupRule, securityGroupRules, securityGroups } from "./api.ts";
 import { description, tagged, tenant_id } from "./fields.ts";
 import { findByNameOrId } from "./find.ts";
 import { describePorts } from "./in-use.ts";
@@ -25,22 +26,37 @@ export const securityGroup: OpenStackResource = neutronResource({
   description: "A set of firewall rules for ports. Each rule is an `openstack_networking_secgroup_rule_v2`.",
   kind: securityGroups,
   schema,
+  // The retired type's inline rules stay in Neutron. They only leave state.
+  movedFrom: { openstack_compute_secgroup_v2: (state) => state },
 
   async create(cloud, creation) {
     const { values } = creation;
-    const group = await createObject(cloud, securityGroups, creation, toWire(schema, values)).catch(async (error) => {
-      if (!isRefusal(error, 409) || error.type !== "SecurityGroupDefaultAlreadyExists") throw error;
-      const existing = await findByNameOrId(cloud, securityGroups, "default");
-      throw collision("The project's default security group", existing.id);
-    });
+    const group = await createGroup(cloud, creation, toWire(schema, values));
     if (!values.delete_default_rules) return;
-    const query = { security_group_id: group.id };
-    const rules =
-      group.security_group_rules ??
-      (await cloud.list(securityGroupRules, { query })).filter((rule) => rule.security_group_id === group.id);
-    for (const rule of rules) await cloud.remove(securityGroupRules, rule.id);
+    for (const rule of await rulesOf(cloud, group)) await cloud.remove(securityGroupRules, rule.id);
   },
 
-  findHolders: (cloud, { id }) =>
-    describePorts(cloud, { security_groups: id }, (port) => port.security_groups?.includes(id) ?? false),
+  findHolders: describeMembers,
 });
+
+export function createGroup(
+  cloud: Cloud,
+  creation: Parameters<typeof createObject>[2],
+  body: object,
+): Promise<SecurityGroup> {
+  return createObject(cloud, securityGroups, creation, body).catch(async (error: unknown) => {
+    if (!isRefusal(error, 409) || error.type !== "SecurityGroupDefaultAlreadyExists") throw error;
+    const existing = await findByNameOrId(cloud, securityGroups, "default");
+    throw collision("The project's default security group", existing.id);
+  });
+}
+
+export async function rulesOf(cloud: Cloud, group: SecurityGroup): Promise<readonly SecurityGroupRule[]> {
+  if (group.security_group_rules) return group.security_group_rules;
+  const found = await cloud.list(securityGroupRules, { query: { security_group_id: group.id } });
+  return found.filter((rule) => rule.security_group_id === group.id);
+}
+
+export function describeMembers(cloud: Cloud, { id }: { readonly id: string }): Promise<string[]> {
+  return describePorts(cloud, { security_groups: id }, (port) => port.security_groups?.includes(id) ?? false);
+}

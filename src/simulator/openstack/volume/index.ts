@@ -3,6 +3,7 @@ import { badRequest, fail, faultBody } from "../api/errors.ts";
 import { quotaSetRoutes } from "../api/quota-sets.ts";
 import type { Service } from "../api/service.ts";
 import { ZONE } from "../region.ts";
+import { attachmentRoutes } from "./host-actions.ts";
 import { metadataRoutes } from "./metadata.ts";
 import { snapshotRoutes } from "./snapshot.ts";
 import type { Cinder } from "./state.ts";
@@ -22,6 +23,7 @@ export function volumeService(cinder: Cinder): Service {
   };
   const routes: Routes = {
     ...volumeRoutes(cinder),
+    ...attachmentRoutes(cinder),
     ...metadataRoutes(cinder),
     ...snapshotRoutes(cinder),
     ...volumeTypeRoutes(cinder),

@@ -28,7 +28,7 @@ export function snapshotRoutes(cinder: Cinder): Routes {
     if (volume.status !== "available" && !(allowsInUse && volume.status === "in-use")) {
       throw invalidVolume(`Volume ${volume.id} status must be available, but current status is: ${volume.status}.`);
     }
-    cinder.checkQuota(caller.projectId, volume.size, "snapshots");
+    cinder.checkQuota(caller.projectId, volume.type, volume.size, "snapshots");
     const snapshot = snapshots.add({
       id: randomUUID(),
       projectId: caller.projectId,

@@ -1,10 +1,10 @@
 import { Table } from "../../core/table.ts";
 import { type Caller, owns } from "../api/call.ts";
 import { ApiError, badRequest, fail, notFound } from "../api/errors.ts";
-import { Quotas } from "../api/quotas.ts";
 import { fixedUuid, preciseTimestamp, UUID } from "../api/values.ts";
 import type { Glance } from "../image/state.ts";
 import type { Region } from "../region.ts";
+import { VolumeQuotas } from "./quotas.ts";
 
 export type Metadata = Readonly<Record<string, string>>;
 
@@ -18,7 +18,8 @@ export type VolumeType = Readonly<{
 
 export type Attachment = Readonly<{
   id: string;
-  serverId: string;
+  /** Null for a host outside Nova. */
+  serverId: string | null;
   device: string;
   host: string | null;
   state: "reserved" | "attaching" | "attached" | "detaching";
@@ -51,8 +52,6 @@ export type Volume = Stored &
 
 export type Snapshot = Stored & Readonly<{ volume: Volume }>;
 
-type QuotaName = "volumes" | "snapshots" | "gigabytes" | "per_volume_gigabytes" | "backups" | "backup_gigabytes";
-
 /** One region's block storage. */
 export class Cinder {
   readonly region: Region;
@@ -61,14 +60,7 @@ export class Cinder {
   readonly snapshots: Table<Snapshot> = new Table();
   readonly types: Table<VolumeType> = new Table();
   readonly defaultType: VolumeType;
-  readonly quotas: Quotas<QuotaName> = new Quotas({
-    volumes: 10_000,
-    snapshots: 10_000,
-    gigabytes: 1_000_000,
-    per_volume_gigabytes: -1,
-    backups: 10,
-    backup_gigabytes: 1000,
-  });
+  readonly quotas: VolumeQuotas = new VolumeQuotas();
 
   constructor(region: Region, glance: Glance) {
     this.region = region;
@@ -80,6 +72,7 @@ export class Cinder {
       is_public: true,
       extra_specs: {},
     });
+    this.quotas.addType(this.defaultType.name);
   }
 
   findVolume(id: string, caller: Caller): Volume {
@@ -113,30 +106,43 @@ export class Cinder {
     });
   }
 
-  usage(projectId: string): { volumes: number; snapshots: number; gigabytes: number } {
-    const [volumes, snapshots] = [
-      this.volumes.where("projectId", projectId),
-      this.snapshots.where("projectId", projectId),
-    ];
-    const gigabytes = [...volumes, ...snapshots].reduce((sum, { size }) => sum + size, 0);
-    return { volumes: volumes.length, snapshots: snapshots.length, gigabytes };
+  /** What the project uses, in all and of each type, under the limits' names. */
+  usage(projectId: string): Record<string, number> {
+    const usage: Record<string, number> = { volumes: 0, snapshots: 0, gigabytes: 0 };
+    function count(kind: string, amount: number, type: VolumeType): void {
+      for (const name of [kind, `${kind}_${type.name}`]) usage[name] = (usage[name] ?? 0) + amount;
+    }
+    for (const { size, type } of this.volumes.where("projectId", projectId)) {
+      count("volumes", 1, type);
+      count("gigabytes", size, type);
+    }
+    for (const { size, volume } of this.snapshots.where("projectId", projectId)) {
+      count("snapshots", 1, volume.type);
+      count("gigabytes", size, volume.type);
+    }
+    return usage;
   }
 
   /** Refuses if the project may not have that many more gigabytes, and one more object if a kind is named. */
-  checkQuota(projectId: string, gigabytes: number, kind?: "volumes" | "snapshots"): void {
+  checkQuota(projectId: string, type: VolumeType, gigabytes: number, kind?: "volumes" | "snapshots"): void {
     const [limits, usage] = [this.quotas.of(projectId), this.usage(projectId)];
-    if (!this.quotas.allows(projectId, "gigabytes", usage.gigabytes + gigabytes)) {
+    const exceeded = (name: string, more: number): string | undefined =>
+      [name, `${name}_${type.name}`].find((key) => !this.quotas.allows(projectId, key, (usage[key] ?? 0) + more));
+
+    const size = exceeded("gigabytes", gigabytes);
+    if (size) {
       throw new ApiError(
         413,
-        "VolumeSizeExceedsAvailableQuota: Requested volume or snapshot exceeds allowed gigabytes quota. " +
-          `Requested ${gigabytes}G, quota is ${limits.gigabytes}G and ${usage.gigabytes}G has been consumed.`,
+        `VolumeSizeExceedsAvailableQuota: Requested volume or snapshot exceeds allowed ${size} quota. ` +
+          `Requested ${gigabytes}G, quota is ${limits[size]}G and ${usage[size] ?? 0}G has been consumed.`,
       );
     }
-    if (kind && !this.quotas.allows(projectId, kind, usage[kind] + 1)) {
+    const count = kind && exceeded(kind, 1);
+    if (count) {
       const name = kind === "volumes" ? "VolumeLimitExceeded" : "SnapshotLimitExceeded";
       throw new ApiError(
         413,
-        `${name}: Maximum number of ${kind} allowed (${limits[kind]}) exceeded for quota '${kind}'.`,
+        `${name}: Maximum number of ${kind} allowed (${limits[count]}) exceeded for quota '${count}'.`,
       );
     }
   }

@@ -4,21 +4,15 @@ import { boolean, integer, object, oneOf, openObject, string, unwrap } from "../
 import { type Cinder, invalidInput, invalidVolume, isMultiattach, type Volume } from "./state.ts";
 
 export const OTHER_ACTIONS: readonly string[] = [
-  "os-attach",
   "os-begin_detaching",
-  "os-detach",
   "os-force_delete",
   "os-force_detach",
-  "os-initialize_connection",
   "os-migrate_volume",
   "os-reimage",
-  "os-reserve",
   "os-roll_detaching",
   "os-set_image_metadata",
   "os-show_image_metadata",
-  "os-terminate_connection",
   "os-unmanage",
-  "os-unreserve",
   "os-unset_image_metadata",
   "os-update_readonly_flag",
   "os-volume_upload_image",
@@ -40,7 +34,7 @@ export function volumeActions(cinder: Cinder): Actions<Volume> {
         );
       }
       cinder.checkVolumeSize(volume.projectId, size);
-      cinder.checkQuota(volume.projectId, size - volume.size);
+      cinder.checkQuota(volume.projectId, volume.type, size - volume.size);
       cinder.transition(volume, "extending", { size });
       return accepted();
     },

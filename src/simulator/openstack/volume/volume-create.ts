@@ -33,7 +33,8 @@ export function createVolume(cinder: Cinder, caller: Caller, request: VolumeRequ
   const zone = request.availability_zone;
   if (zone && zone !== ZONE) throw badRequest(`Availability zone '${zone}' is invalid.`);
   cinder.checkVolumeSize(caller.projectId, size);
-  cinder.checkQuota(caller.projectId, size, "volumes");
+  const type = wantedType ?? inherited.type ?? cinder.defaultType;
+  cinder.checkQuota(caller.projectId, type, size, "volumes");
 
   const volume = cinder.volumes.add({
     id: randomUUID(),
@@ -46,7 +47,7 @@ export function createVolume(cinder: Cinder, caller: Caller, request: VolumeRequ
     metadata: request.metadata ?? {},
     created_at: preciseTimestamp(),
     updated_at: null,
-    type: wantedType ?? inherited.type ?? cinder.defaultType,
+    type,
     bootable: false,
     snapshotId: request.snapshot_id ?? null,
     sourceVolumeId: request.source_volid ?? null,

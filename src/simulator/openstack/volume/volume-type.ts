@@ -47,6 +47,7 @@ export function volumeTypeRoutes(cinder: Cinder): Routes {
         is_public: input["os-volume-type-access:is_public"] ?? true,
         extra_specs: input.extra_specs ?? {},
       });
+      cinder.quotas.addType(type.name);
       return ok({ volume_type: view(call, type) });
     },
     "GET /:id": (call) => ok({ volume_type: view(call, find(call)) }),
@@ -57,6 +58,7 @@ export function volumeTypeRoutes(cinder: Cinder): Routes {
         throw badRequest(`The volume type ${type.id} is the default type and cannot be deleted.`);
       if (cinder.volumes.count("type", type) > 0) throw badRequest("Target volume type is still in use.");
       types.delete(type);
+      cinder.quotas.removeType(type.name);
       return accepted();
     },
     "GET /:id/extra_specs": (call) => ok({ extra_specs: visibleSpecs(call, find(call)) }),

@@ -17,6 +17,7 @@ import {
 } from "../api/schema.ts";
 import { isTrue } from "../api/values.ts";
 import { ZONE } from "../region.ts";
+import { hostActions } from "./host-actions.ts";
 import { listBody } from "./listing.ts";
 import { type Cinder, invalidVolume, isMultiattach, type Volume } from "./state.ts";
 import { OTHER_ACTIONS, volumeActions } from "./volume-actions.ts";
@@ -54,7 +55,7 @@ const hints = openObject({
 export function volumeRoutes(cinder: Cinder): Routes {
   const find = ({ param, caller }: Call): Volume => cinder.findVolume(param("id"), caller);
   const show = (call: Call, volume: Volume): object => ({ volume: volumeView(cinder, call, volume) });
-  const actions = volumeActions(cinder);
+  const actions = { ...volumeActions(cinder), ...hostActions(cinder) };
 
   function list(call: Call, view: (volume: Volume) => object): object {
     const filters = ["name", "status", "metadata", "bootable", "availability_zone", "size"];

@@ -15,7 +15,8 @@ export async function deleteVolume(cloud: Cloud, { id, attachment }: State<Volum
     ({ server_id }) => !server_id || !attachment?.some((seen) => seen.instance_id === server_id),
   );
   if (stranger) {
-    const holder = stranger.server_id ? `server ${stranger.server_id}` : `host ${stranger.host_name}`;
+    const host = stranger.host_name ? `host ${stranger.host_name}` : `a host (attachment ${stranger.attachment_id})`;
+    const holder = stranger.server_id ? `server ${stranger.server_id}` : host;
     const advice = stranger.server_id ? ", which the plan did not show. Detach it, or plan again" : ". Detach it first";
     throw new Error(`The volume is attached to ${holder}${advice}.`);
   }

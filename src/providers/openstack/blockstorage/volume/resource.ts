@@ -4,6 +4,7 @@ import type { Cloud } from "../../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../../declare.ts";
 import { updateMetadata } from "../../metadata.ts";
 import {
+  actOnVolume,
   awaitVolume,
   decodeAttachments,
   extendVolume,
@@ -24,6 +25,10 @@ export const volume: OpenStackResource = openstackResource({
   description: "A block device that outlives the servers it is attached to.",
   schema,
   conflicts: [["image_id", "snapshot_id", "source_vol_id", "backup_id"]],
+  movedFrom: {
+    openstack_blockstorage_volume_v1: (state) => state,
+    openstack_blockstorage_volume_v2: (state) => state,
+  },
 
   plan: planVolume,
 
@@ -94,10 +99,8 @@ async function grow(cloud: Cloud, { prior, values }: Update<VolumeSchema>): Prom
 
 async function retype(cloud: Cloud, { prior, values }: Update<VolumeSchema>): Promise<void> {
   if (await hasType(cloud, await awaitVolume(cloud, prior.id, "ready to be retyped"), values.volume_type)) return;
-  await cloud.call("block-storage", {
-    method: "POST",
-    path: [...volumes.path, prior.id, "action"],
-    body: { "os-retype": { new_type: values.volume_type, migration_policy: values.volume_retype_policy || "never" } },
+  await actOnVolume(cloud, prior.id, {
+    "os-retype": { new_type: values.volume_type, migration_policy: values.volume_retype_policy || "never" },
   });
   // A retype that cannot be scheduled leaves no error status, only the old type.
   const volume = await awaitVolume(cloud, prior.id, "retyped");

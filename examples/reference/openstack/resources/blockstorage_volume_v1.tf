@@ -1,0 +1,4 @@
+resource "openstack_blockstorage_volume_v1" "records" {
+  name = "records"
+  size = 20
+}

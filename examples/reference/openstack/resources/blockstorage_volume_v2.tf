@@ -1,0 +1,4 @@
+resource "openstack_blockstorage_volume_v2" "records" {
+  name = "records"
+  size = 20
+}

@@ -1,0 +1,14 @@
+# Import id: <floating_ip>/<instance_id>/<fixed_ip>
+
+variable "server_id" {
+  type = string
+}
+
+resource "openstack_compute_floatingip_v2" "bastion" {
+  pool = "public"
+}
+
+resource "openstack_compute_floatingip_associate_v2" "bastion" {
+  floating_ip = openstack_compute_floatingip_v2.bastion.address
+  instance_id = var.server_id
+}

@@ -1,0 +1,3 @@
+resource "openstack_compute_floatingip_v2" "mail" {
+  pool = "public"
+}
