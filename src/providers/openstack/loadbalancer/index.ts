@@ -1,6 +1,17 @@
 import type { Types } from "../declare.ts";
+import { listenerData } from "./data/listener.ts";
+import { loadBalancerData } from "./data/load-balancer.ts";
+import { poolData } from "./data/pool.ts";
+import { l7Policy } from "./l7-policy.ts";
+import { l7Rule } from "./l7-rule.ts";
+import { listener } from "./listener.ts";
+import { loadBalancer } from "./load-balancer.ts";
+import { member } from "./member.ts";
+import { members } from "./members.ts";
+import { monitor } from "./monitor.ts";
+import { pool } from "./pool.ts";
 
 export const loadBalancing: Types = {
-  resources: [],
-  dataSources: [],
+  resources: [loadBalancer, listener, pool, member, members, monitor, l7Policy, l7Rule],
+  dataSources: [loadBalancerData, listenerData, poolData],
 };

@@ -1,0 +1,113 @@
+// Octavia takes one change at a time for a whole load balancer, and only while it is ACTIVE. So operations stand in
+// line, and only the one at the front polls. It does so under its own deadline, which therefore binds nobody else.
+import { StoppedError } from "../../../http/errors.ts";
+import type { ApiFailure, Cloud } from "../client/index.ts";
+import { findLive, type LoadBalancer, loadBalancers } from "./api.ts";
+
+interface Line {
+  /** The first has the turn. Each is called when it reaches the front. */
+  readonly waiters: (() => void)[];
+  /** What the last poll found, if that was ACTIVE and nothing has been sent since. It saves the next turn a read. */
+  active?: LoadBalancer;
+}
+
+/** By the load balancer's id, which is unique across regions and clouds. */
+const lines = new Map<string, Line>();
+
+/** The load balancer is in ERROR, where Octavia allows nothing but deleting all of it. */
+export class BrokenLoadBalancer extends Error {
+  constructor(id: string) {
+    super(
+      `Load balancer ${id} is in status ERROR, and Octavia gives no reason. It accepts no change until the cloud's ` +
+        "operator repairs it with a failover. It can still be destroyed or replaced as a whole.",
+    );
+  }
+}
+
+export class MissingLoadBalancer extends Error {
+  constructor(id: string) {
+    super(`Load balancer ${id} does not exist.`);
+  }
+}
+
+/** Runs `work` once those who came earlier have finished with the load balancer, however they ended. */
+export async function inTurn<T>(
+  cloud: Cloud,
+  signal: AbortSignal,
+  id: string,
+  work: (turn: Turn) => Promise<T>,
+): Promise<T> {
+  const line = lines.get(id) ?? { waiters: [] };
+  lines.set(id, line);
+  let wake = (): void => {};
+  const woken = new Promise<void>((resolve) => {
+    wake = resolve;
+  });
+  signal.addEventListener("abort", wake);
+  if (line.waiters.push(wake) === 1 || signal.aborted) wake();
+  try {
+    await woken;
+    if (signal.aborted) throw new StoppedError(signal, `while waiting for other changes to load balancer ${id}`);
+    return await work(new Turn(cloud, id, line));
+  } finally {
+    signal.removeEventListener("abort", wake);
+    line.waiters.splice(line.waiters.indexOf(wake), 1);
+    const [front] = line.waiters;
+    if (front) front();
+    else lines.delete(id);
+  }
+}
+
+/** One operation's sole use of a load balancer, as far as this process goes. */
+export class Turn {
+  readonly #cloud: Cloud;
+  readonly #id: string;
+  readonly #line: Line;
+
+  constructor(cloud: Cloud, id: string, line: Line) {
+    this.#cloud = cloud;
+    this.#id = id;
+    this.#line = line;
+  }
+
+  /** Sends one write when Octavia will take it, and waits until that has been carried out. */
+  async write<T>(send: (loadBalancer: LoadBalancer) => Promise<T>): Promise<T> {
+    const result = await this.whileContested(async () => send(await this.#claim()));
+    await this.active();
+    return result;
+  }
+
+  /** Repeats `action` while another process gets in first. */
+  whileContested<T>(action: () => Promise<T>): Promise<T> {
+    return this.#cloud.whileBusy(action, isImmutable);
+  }
+
+  /** Waits until the load balancer is ACTIVE, and throws if it ends up otherwise. */
+  async active(): Promise<LoadBalancer> {
+    const loadBalancer = await this.settled();
+    if (!loadBalancer) throw new MissingLoadBalancer(this.#id);
+    if (loadBalancer.provisioning_status === "ERROR") throw new BrokenLoadBalancer(this.#id);
+    this.#line.active = loadBalancer;
+    return loadBalancer;
+  }
+
+  /** Waits until nothing is pending. Resolves to null if the load balancer is gone. */
+  settled(): Promise<LoadBalancer | null> {
+    this.#line.active = undefined;
+    return this.#cloud.waitFor(`load balancer ${this.#id} to finish a pending change`, async () => {
+      const loadBalancer = await findLive(this.#cloud, loadBalancers, this.#id);
+      return loadBalancer?.provisioning_status?.startsWith("PENDING_") ? undefined : (loadBalancer ?? null);
+    });
+  }
+
+  async #claim(): Promise<LoadBalancer> {
+    const loadBalancer = this.#line.active ?? (await this.active());
+    this.#line.active = undefined;
+    return loadBalancer;
+  }
+}
+
+/** Octavia's other conflicts are duplicates and objects in use, which no wait ends. */
+function isImmutable({ status, reason }: ApiFailure): boolean {
+  return status === 409 && /is immutable|Invalid state/.test(reason);
+}
