@@ -39,12 +39,15 @@ test("a host attaches once, and cannot disconnect while the volume has another",
   const fields = { name: uniqueName(), extra_specs: { multiattach: "<is> True" } };
   const type = await make(admin.volume, "/types", "volume_type", fields, 200);
   const { path, act } = await makeVolume({ volume_type: type.id });
-  for (const host_name of ["one", "two", "one"]) await succeeds(act("os-attach", { host_name, mountpoint: "na" }), 202);
+  for (const host_name of ["one", "two"]) await succeeds(act("os-attach", { host_name, mountpoint: "na" }), 202);
+  const again = act("os-attach", { host_name: "one", mountpoint: "na" });
+  await again;
   const { attachments } = await succeeds(demo.volume.get(path));
   const disconnecting = act("os-terminate_connection", connector);
   await disconnecting;
   for (const { attachment_id } of attachments) await succeeds(act("os-detach", { attachment_id }), 202);
   expect(attachments).toHaveLength(2);
+  await refused(again, 500, "computeFault");
   await refused(disconnecting, 409, "conflictingRequest", "using the Compute API");
 });
 

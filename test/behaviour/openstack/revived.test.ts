@@ -224,7 +224,7 @@ describe("an attachment to a host", () => {
       return Object.fromEntries(attachments.map(({ host_name, attachment_id }) => [host_name, attachment_id]));
     };
     expect(await hosts()).toEqual({ a: a.state.attachment_id, b: b.state.attachment_id });
-    await expect(attach("a")).rejects.toThrow("the host has one already");
+    await expect(attach("a")).rejects.toThrow("If the host is attached already");
 
     await a.destroy();
     expect(a.warnings).toEqual([expect.stringContaining("may still reach the volume")]);

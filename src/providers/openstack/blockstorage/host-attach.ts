@@ -154,11 +154,16 @@ async function attach(cloud: Cloud, { values, save }: Creation<Schema>): Promise
       const leftover = `Volume ${volume_id} may be left in status attaching: ${(cause as Error).message}`;
       throw new Error(`${(error as Error).message}\n\n${leftover}`);
     }
-    throw error;
+    throw isRefusal(error, 500) ? withTwinAdvice(error.message, volume_id, before) : error;
   }
-  if (await saveNewAttachment()) return;
-  const ids = before.map(({ attachment_id }) => `${volume_id}/${attachment_id}`);
-  throw new Error(`Cinder made no attachment, as when the host has one already. Import it: ${ids.join(" or ")}.`);
+  if (!(await saveNewAttachment())) throw withTwinAdvice("Cinder made no attachment.", volume_id, before);
+}
+
+/** For a host that is attached already, Cinder does nothing or fails without a reason, depending on its release. */
+function withTwinAdvice(message: string, volumeId: string, attachments: readonly Attachment[]): Error {
+  const ids = attachments.map(({ attachment_id }) => `${volumeId}/${attachment_id}`);
+  const advice = ids.length > 0 ? `\n\nIf the host is attached already, import that: ${ids.join(" or ")}.` : "";
+  return new Error(message + advice);
 }
 
 /** Undoes a failed attempt. Where the volume has other hosts, the export may be one that is in use. */

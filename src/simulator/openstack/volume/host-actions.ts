@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import type { Actions } from "../api/actions.ts";
 import { accepted, ok, owns, type Routes, since } from "../api/call.ts";
-import { type ApiError, conflict, notFound, unsupported } from "../api/errors.ts";
+import { ApiError, conflict, notFound, unsupported } from "../api/errors.ts";
 import { nullable, object, oneOf, openObject, string, unwrap, uuid } from "../api/schema.ts";
 import { preciseTimestamp } from "../api/values.ts";
 import { type Attachment, type Cinder, invalidVolume, isMultiattach, restingStatus, type Volume } from "./state.ts";
@@ -84,8 +84,8 @@ export function hostActions(cinder: Cinder): Actions<Volume> {
       if (instance_uuid || !host_name) throw unsupported("os-attach for anything but a host_name");
       const host = host_name.toLowerCase().replace(/[ _]/g, "-");
       if (volume.attachments.some((other) => other.serverId === null && other.host === host)) {
-        settle(volume, volume.attachments);
-        return accepted();
+        // Cinder means to do nothing here, but fails while it saves the volume.
+        throw new ApiError(500, "The server has either erred or is incapable of performing the requested operation.");
       }
       if (volume.status === "in-use" && !isMultiattach(volume.type)) {
         throw invalidVolume("volume is already attached and multiple attachments are not enabled");
