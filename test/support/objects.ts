@@ -19,6 +19,10 @@ export function pathOf(address: string, attributes) {
   return OBJECTS[typeOf(address)].path(attributes);
 }
 
+export function importIdOf(address: string, attributes) {
+  return OBJECTS[typeOf(address)].importId?.(attributes) ?? attributes.id;
+}
+
 /** The resources of a state, without its data sources. */
 export function managed(state) {
   return Object.entries(state).filter(([address]) => !address.startsWith("data."));
