@@ -52,7 +52,7 @@ test("the examples are formatted", async () => {
 
 /** Two folders on one simulator. Each is also a home, with the files that the examples read. */
 async function workspacesFor(provider, source: string) {
-  const simulator = await startSimulator();
+  const simulator = await startSimulator({ openstack: { retiredApis: true } });
   onTestFinished(() => simulator.close());
   const plugin = await reattach(provider, source, { ...simulator.env, FREEHOLD_SIM: "1" });
   onTestFinished(() => plugin.close());

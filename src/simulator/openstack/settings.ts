@@ -1,11 +1,13 @@
 import { Microversion } from "./api/microversion.ts";
-import { EXTENSIONS } from "./network/extensions.ts";
+import { EXTENSIONS, RETIRED_EXTENSIONS } from "./network/extensions.ts";
 
 export interface OpenStackOptions {
   /** Plays an older cloud, such as `{ compute: "2.60" }`. */
   maxMicroversion?: { compute?: string; volume?: string };
   /** Aliases of Neutron extensions to leave out, with their attributes and paths. */
   withoutExtensions?: readonly string[];
+  /** Also serves LBaaS v1 and FWaaS v1, which no current OpenStack does. */
+  retiredApis?: boolean;
   /** The most objects in one page of a list. */
   pageSize?: number;
   /** The first is the default. Each region holds its own objects. */
@@ -29,16 +31,17 @@ export function resolveSettings(options: OpenStackOptions = {}): Settings {
   if (first === undefined || !regions.every((region) => /^\w[\w.-]*$/.test(region))) {
     throw new Error("Name at least one region, using only letters, digits, dots, hyphens and underscores.");
   }
-  const unknown = withoutExtensions.find((alias) => !EXTENSIONS.includes(alias));
+  const offered = options.retiredApis ? [...EXTENSIONS, ...RETIRED_EXTENSIONS] : EXTENSIONS;
+  const unknown = withoutExtensions.find((alias) => !offered.includes(alias));
   if (unknown !== undefined) {
-    throw new Error(`The simulator has no Neutron extension "${unknown}". It has: ${EXTENSIONS.join(", ")}.`);
+    throw new Error(`The simulator has no Neutron extension "${unknown}". It has: ${offered.join(", ")}.`);
   }
   return {
     maxMicroversion: {
       compute: ceiling("compute", options.maxMicroversion?.compute, "2.1", "2.100"),
       volume: ceiling("volume", options.maxMicroversion?.volume, "3.0", "3.71"),
     },
-    extensions: new Set(EXTENSIONS.filter((alias) => !withoutExtensions.includes(alias))),
+    extensions: new Set(offered.filter((alias) => !withoutExtensions.includes(alias))),
     pageSize,
     regions: [first, ...others],
   };

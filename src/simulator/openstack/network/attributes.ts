@@ -103,3 +103,12 @@ export function readAttributes(
   }
   return input;
 }
+
+/** The standard attributes that came after the retired APIs were designed. */
+export const NEWER_ATTRIBUTES: readonly string[] = [
+  "project_id",
+  "tags",
+  "created_at",
+  "updated_at",
+  "revision_number",
+];

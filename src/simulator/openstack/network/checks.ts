@@ -124,3 +124,12 @@ export const dnsDomain: Schema<string> = (value, attribute) => {
   if (domain !== "" && !domain.endsWith(".")) throw invalid(attribute, `'${domain}' is not a FQDN`);
   return dnsName(domain, attribute);
 };
+
+export function range(lowest: number, highest: number): Schema<number> {
+  return (value, attribute) => {
+    const number = integer(value, attribute);
+    if (number < lowest) throw invalid(attribute, `'${number}' is too small - must be at least '${lowest}'`);
+    if (number > highest) throw invalid(attribute, `'${number}' is too large - must be no larger than '${highest}'`);
+    return number;
+  };
+}

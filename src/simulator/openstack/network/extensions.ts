@@ -17,6 +17,7 @@ export const EXTENSIONS: readonly string[] = [
   "extraroute",
   "extraroute-atomic",
   "fip-port-details",
+  "fwaas_v2",
   "ip_allocation",
   "l3-flavors",
   "l3-ha",
@@ -51,6 +52,9 @@ export const EXTENSIONS: readonly string[] = [
   "subnet_allocation",
   "vlan-transparent",
 ];
+
+/** Served only on request: FWaaS v1 and LBaaS v1. */
+export const RETIRED_EXTENSIONS: readonly string[] = ["fwaas", "fwaasrouterinsertion", "lbaas"];
 
 export function extensionRoutes(enabled: ReadonlySet<string>): Routes {
   const view = (alias: string): object => ({

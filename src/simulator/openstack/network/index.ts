@@ -8,7 +8,9 @@ import { addressGroups } from "./address-group.ts";
 import { standardFields } from "./collection.ts";
 import { neutronErrorReply } from "./errors.ts";
 import { extensionRoutes } from "./extensions.ts";
+import { firewallKinds } from "./firewall/index.ts";
 import { floatingIps } from "./floating-ip.ts";
+import { lbaasKinds } from "./lbaas-v1/index.ts";
 import type { Standard } from "./model.ts";
 import { createNetwork, networks } from "./network.ts";
 import { ports } from "./port.ts";
@@ -34,6 +36,8 @@ const RESOURCES = [
   securityGroupRules,
   addressGroups,
   qosPolicies,
+  ...firewallKinds,
+  ...lbaasKinds,
 ];
 
 export function networkService(neutron: Neutron): Service {

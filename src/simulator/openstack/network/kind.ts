@@ -26,6 +26,8 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   /** What only an admin may do: `change` the objects, or also `see` them. */
   readonly admin?: "change" | "see";
   readonly attributes: A;
+  /** Standard attributes that the collection lacks, as its API is older than they are. */
+  readonly lacks?: readonly string[];
   collection(neutron: Neutron): Collection<Row>;
   /** Stores a new object. It changes nothing if it throws, and the same holds for `update` and `remove`. */
   create(context: Context, input: CreateInput<A>, standard: Standard): Row;
@@ -33,12 +35,18 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   update?(context: Context, row: Row, input: UpdateInput<A>): Partial<Row>;
   /** Refuses a deletion, or deletes what goes with the object. */
   remove?(context: Context, row: Row): void;
+  /** Whether a deletion waits for an agent, in status `PENDING_DELETE`. */
+  lingers?(row: Row): boolean;
   /** The fields that are worked out on reading. Undefined hides a stored field. */
   view?(context: Context, row: Row): JsonObject;
+  /** Fields that only the read of one object fills in, with what a list shows instead. */
+  readonly listView?: JsonObject;
   /** Runs before a project's objects are listed. */
   beforeList?(context: Context): void;
   /** Calls such as `PUT /routers/ID/add_router_interface`, by their last word. Each returns the reply's body. */
   readonly actions?: Readonly<Record<string, Action<Row>>>;
+  /** More routes, below the collection's path. */
+  routes?(neutron: Neutron): Routes;
 }
 
 export type Action<Row> = (context: Context, row: Row, body: unknown, show: () => object) => object;
@@ -67,7 +75,8 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
   const { singular, plural } = kind;
   const collection = kind.collection(neutron);
   const declared = Object.entries({ ...STANDARD_ATTRIBUTES, ...kind.attributes });
-  const attributes = Object.fromEntries(declared.filter(([, { extension }]) => neutron.has(extension)));
+  const present = declared.filter(([name, { extension }]) => neutron.has(extension) && !kind.lacks?.includes(name));
+  const attributes = Object.fromEntries(present);
   const absent = declared.filter(([name]) => !(name in attributes)).map(([name]) => name);
   const hiddenFromMembers = [...absent, ...declared.filter(([, { admin }]) => admin === "see").map(([name]) => name)];
 
@@ -112,7 +121,12 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
 
   function remove(caller: Caller, row: Row): void {
     kind.remove?.({ neutron, caller }, row);
-    collection.delete(row);
+    if (kind.lingers?.(row)) {
+      collection.update(row, { status: "PENDING_DELETE" } as object);
+      neutron.region.clock.later(() => collection.delete(row));
+    } else {
+      collection.delete(row);
+    }
   }
 
   /** All or nothing. */
@@ -147,7 +161,8 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
       const { caller } = call;
       kind.beforeList?.({ neutron, caller });
       const rows = kind.admin === "see" && !caller.isAdmin ? [] : collection.visibleTo(caller);
-      return ok(listBody(call, { neutron, plural, attributes, collection, rows, view: (row) => view(caller, row) }));
+      const listed = (row: Row): JsonObject => Object.assign(view(caller, row), kind.listView);
+      return ok(listBody(call, { neutron, plural, attributes, collection, rows, view: listed }));
     },
     "POST ": ({ caller, body }) => {
       const bulk = isObject(body) ? body[plural] : undefined;
@@ -166,8 +181,9 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
       remove(call.caller, findToChange(call, "delete"));
       return noContent();
     },
-    ...under("/:id/tags", neutron.has("standard-attr-tag") ? tagRoutes(collection, find, findToChange) : ABSENT),
+    ...under("/:id/tags", "tags" in attributes ? tagRoutes(collection, find, findToChange) : ABSENT),
     ...Object.assign({}, ...actionRoutes),
+    ...kind.routes?.(neutron),
   };
 }
 

@@ -11,7 +11,7 @@ export type Standard = Readonly<{
   revision_number: number;
 }>;
 
-type Stored<Fields> = Standard & Readonly<Fields>;
+export type Stored<Fields> = Standard & Readonly<Fields>;
 
 export type Route = Readonly<{ destination: string; nexthop: string }>;
 export type FixedIp = Readonly<{ subnet_id: string; ip_address: string }>;

@@ -84,6 +84,7 @@ export function removePort(neutron: Neutron, port: Port): void {
   for (const floatingIp of neutron.floatingIps.where("port_id", port.id)) {
     neutron.floatingIps.revise(floatingIp, { port_id: null, fixed_ip_address: null, router_id: null });
   }
+  neutron.fwaas.forgetPort(port.id);
   setAddresses(neutron, port, []);
   neutron.ports.delete(port);
 }

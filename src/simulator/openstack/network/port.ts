@@ -73,7 +73,7 @@ export const ports: Resource = defineKind({
   create,
   update,
   remove({ neutron }, port) {
-    if (isHeldByRouterService(neutron, port)) {
+    if (isHeldByRouterService(neutron, port) || neutron.lbaas.vips.count("port_id", port.id) > 0) {
       throw conflict(
         `Port ${port.id} cannot be deleted directly via the port API: has device owner ${port.device_owner}.`,
         "ServicePortInUse",

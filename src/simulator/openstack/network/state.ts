@@ -3,7 +3,9 @@ import { conflict } from "../api/errors.ts";
 import { Quotas } from "../api/quotas.ts";
 import type { Region } from "../region.ts";
 import { Collection } from "./collection.ts";
+import { Firewalls } from "./firewall/state.ts";
 import { Ipam } from "./ipam.ts";
+import { LbaasV1 } from "./lbaas-v1/state.ts";
 import type * as model from "./model.ts";
 
 const QUOTA = 10_000;
@@ -68,6 +70,8 @@ export class Neutron {
     "QoS policy {id} could not be found.",
     (policy) => policy.shared,
   );
+  readonly fwaas: Firewalls = new Firewalls();
+  readonly lbaas: LbaasV1 = new LbaasV1();
 
   constructor(region: Region) {
     this.region = region;

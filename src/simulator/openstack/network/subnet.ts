@@ -64,6 +64,11 @@ export const subnets: Resource = defineKind({
   create: createSubnet,
   update,
   remove({ neutron }, subnet) {
+    const [pool] = neutron.lbaas.pools.where("subnet_id", subnet.id);
+    if (pool) {
+      const reason = `Subnet is used by loadbalancer pool ${pool.id}`;
+      throw conflict(`Unable to complete operation on subnet ${subnet.id}: ${reason}.`, "SubnetInUse");
+    }
     const users = neutron.ports
       .where("network_id", subnet.network_id)
       .filter((port) => port.fixed_ips.some((ip) => ip.subnet_id === subnet.id));
