@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openstack } from "../../src/providers/openstack/provider.ts";
-import { deleteElsewhere, managed, pathOf } from "./objects.ts";
+import { deleteElsewhere, importIdOf, managed, pathOf } from "./objects.ts";
 import { reattach } from "./reattach.ts";
 import { onLab, uniqueName } from "./target.ts";
 import { unexplained } from "./tolerated.ts";
@@ -49,6 +49,10 @@ export interface Case {
   steps: Step[];
   /** Resources that an import of the last step's objects must update, to record what the cloud cannot return. */
   recordsOnImport?: string[];
+  /** Resources that exist only in state. An import's plan creates them. */
+  withoutImport?: string[];
+  /** Resources with nothing in the cloud that could be deleted. */
+  withoutDeletion?: string[];
 }
 
 export const SOURCE = "registry.terraform.io/terraform-provider-openstack/openstack";
@@ -102,6 +106,9 @@ export function runCase(target, testCase: Case) {
     /** The API path of every object that has been in state. */
     const seen = new Set<string>();
 
+    const except = (addresses: string[] = []) =>
+      managed(staged.workspace.state()).filter(([address]) => !addresses.includes(short(address)));
+
     beforeAll(async () => {
       staged = await stage(target, testCase);
     });
@@ -115,7 +122,7 @@ export function runCase(target, testCase: Case) {
           hasFailed = true;
         });
         await body();
-        for (const [address, attributes] of managed(staged.workspace.state())) seen.add(pathOf(address, attributes));
+        for (const [address, attributes] of except(testCase.withoutDeletion)) seen.add(pathOf(address, attributes));
       });
     }
 
@@ -143,20 +150,21 @@ export function runCase(target, testCase: Case) {
     part("imports, and then plans nothing", async () => {
       const copy = new Workspace(staged.workspace.env);
       try {
-        const imports = managed(staged.workspace.state()).map(
-          ([to, { id }]) => `import {\n  to = ${to}\n  id = ${JSON.stringify(id)}\n}\n`,
+        const imports = except(testCase.withoutImport).map(
+          ([to, attributes]) => `import {\n  to = ${to}\n  id = ${JSON.stringify(importIdOf(to, attributes))}\n}\n`,
         );
         copy.write("frame.tf.json", staged.frame);
         copy.write("main.tf", hcl + imports.join(""));
         const plan = await copy.plan();
         const recorded = Object.fromEntries((testCase.recordsOnImport ?? []).map((address) => [address, "updated"]));
-        expect(shortActions(plan), plan.transcript).toEqual(recorded);
+        const created = Object.fromEntries((testCase.withoutImport ?? []).map((address) => [address, "created"]));
+        expect(shortActions(plan), plan.transcript).toEqual({ ...recorded, ...created });
 
         const sent = target.simulator?.requests.length;
         await copy.apply();
         const writes = target.simulator?.requests
           .slice(sent)
-          .filter(({ method, service }) => method !== "GET" && service !== "identity");
+          .filter(({ method, service }) => method !== "GET" && method !== "HEAD" && service !== "identity");
         expect(writes ?? []).toEqual([]);
         await expectEmptyPlan(copy);
       } finally {
@@ -166,7 +174,7 @@ export function runCase(target, testCase: Case) {
 
     part("plans again what was deleted elsewhere", async () => {
       const { workspace, api } = staged;
-      const state = workspace.state();
+      const state = Object.fromEntries(except(testCase.withoutDeletion));
       await deleteElsewhere(api, state);
       const plan = await workspace.plan();
       expect(plan.actions, plan.transcript).toEqual(

@@ -82,7 +82,7 @@ export function useCloud(options = {}) {
       await work();
       return target.simulator.requests
         .slice(start)
-        .filter(({ method, service }) => method !== "GET" && service !== "identity")
+        .filter(({ method, service }) => method !== "GET" && method !== "HEAD" && service !== "identity")
         .map(({ method, path }) => `${method} ${path}`);
     },
 

@@ -11,11 +11,12 @@ export const TEMP_URL_KEYS: readonly string[] = ["temp-url-key", "temp-url-key-2
 
 export const metadata: Field<Record<string, string> | null> = map(
   string(),
-  "Keys and values. Only the keys named here are managed. Swift ignores a key's case, and reads `_` as `-`.",
+  "Keys and values. Only the keys named here are managed. A key's case is ignored, and `_` is sent as `-`.",
 )
   .optional()
   .comparedAs(asStored);
 
+/** Depending on its web server, Swift reads an underscore as a hyphen or drops the header. */
 function storedKey(key: string): string {
   return key.toLowerCase().replaceAll("_", "-");
 }
@@ -33,7 +34,7 @@ export function validateMetadata(config: { readonly metadata: unknown }): void {
   for (const [key, value] of Object.entries(config.metadata ?? {})) {
     const refuse = (why: string) => new ArgumentError("metadata", `The metadata key ${JSON.stringify(key)} ${why}.`);
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(key)) throw refuse("is not a valid name for an HTTP header");
-    if (seen.has(storedKey(key))) throw refuse('is given twice: Swift ignores case, and reads "_" as "-"');
+    if (seen.has(storedKey(key))) throw refuse('is given twice: case is ignored, and "_" is sent as "-"');
     if (typeof value === "string" && fitsHeader(value)) throw refuse(`has a value that ${fitsHeader(value)}`);
     seen.add(storedKey(key));
   }

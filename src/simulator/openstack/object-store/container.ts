@@ -73,9 +73,6 @@ function configured(before: Stored, headers: Headers): Stored {
   }
   const target = headers.get("X-Container-Sync-To");
   if (target?.startsWith("//")) throw badRequest(`No realm key for '${target.split("/")[2]}'`);
-  if (target && before["x-versions-enabled"] !== undefined) {
-    throw badRequest("Cannot configure container sync on a container with object versioning configured.");
-  }
   return withMetadata({ ...after, ...versioning(before, headers) }, headers, "container");
 }
 

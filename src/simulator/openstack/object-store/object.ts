@@ -61,8 +61,12 @@ function show(visit: Visit, object: SwiftObject): Reply {
   const data = visit.query.get("multipart-manifest") === "get" ? object.data : dataOf(visit, object);
   const isPublic = (name: string) => !name.startsWith("x-object-meta-") || name.startsWith("x-object-meta-public-");
   const isSigned = visit.query.has("temp_url_sig");
+  // A version is reached through a symlink, which alone has the expiry.
+  const isLinked = object.versionId !== "null" && visit.query.get("symlink") !== "get";
+  const isShown = (name: string) => (!isSigned || isPublic(name)) && !(isLinked && name === "x-delete-at");
   const headers = {
-    ...Object.fromEntries(Object.entries(object.headers).filter(([name]) => !isSigned || isPublic(name))),
+    ...Object.fromEntries(Object.entries(object.headers).filter(([name]) => isShown(name))),
+    ...(isLinked && { "content-location": `${visit.url.pathname}?version-id=${object.versionId}` }),
     ...factsOf(object),
     etag: data === object.data ? data.md5 : `"${data.md5}"`,
     "content-length": String(data.size),

@@ -44,8 +44,9 @@ export function withMetadata(stored: Stored, headers: Headers, level: Level): St
   const prefix = `x-${level}-meta-`;
   const result = { ...stored };
   for (const [given, value] of headers) {
-    const name = given.replaceAll("_", "-").replace(/^x-remove-/, "x-");
-    if (!name.startsWith(prefix)) continue;
+    const name = given.replace(/^x-remove-/, "x-");
+    // Swift's web server drops a header with an underscore.
+    if (!name.startsWith(prefix) || name.includes("_")) continue;
     if (name.length - prefix.length > 128) throw badRequest(`Metadata name too long: ${name}`);
     if (value.length > 256) throw badRequest(`Metadata value longer than 256: ${name}`);
     result[name] = given.startsWith("x-remove-") ? "" : value;

@@ -1,4 +1,4 @@
-import { ArgumentError, type Update, type Values } from "../../../../sdk/index.ts";
+import { ArgumentError, type Name, UNKNOWN, type Update, type Values } from "../../../../sdk/index.ts";
 import type { Cloud, Headers } from "../../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../../declare.ts";
 import { collision, isRefusal, unlessGone } from "../../errors.ts";
@@ -43,6 +43,11 @@ export const object: OpenStackResource = openstackResource({
     }
     // Otherwise Swift would still delete an object whose delete_at has been taken out.
     if (prior?.delete_at && memory.hasDeleteAt && !config.delete_at) planned.delete_at = "";
+    // A manifest's segments may change in the same apply.
+    if (prior?.object_manifest && (Object.keys(schema) as Name<ObjectSchema>[]).some(changes)) {
+      planned.content_length = UNKNOWN;
+      if (!config.etag) planned.etag = UNKNOWN;
+    }
   },
 
   async create(cloud, { values, config, signal, memory, save }) {
@@ -97,10 +102,15 @@ export const object: OpenStackResource = openstackResource({
   },
 });
 
-/** A manifest or a symlink answers 404 when what it points to is missing, unless it is asked for itself. */
 async function findObject(cloud: Cloud, id: string): Promise<Headers | undefined> {
   const at = objectAt(...splitPath(id));
-  return (await find(cloud, at)) ?? find(cloud, at, { "multipart-manifest": "get", symlink: "get" });
+  const findItself = () => find(cloud, at, { "multipart-manifest": "get", symlink: "get" });
+  const headers = await find(cloud, at);
+  // A manifest or a symlink answers 404 when what it points to is missing.
+  if (!headers) return findItself();
+  // A versioned object is a symlink to its newest version, and only the link has the expiry.
+  if (headers["content-location"]) return { ...headers, "x-delete-at": (await findItself())?.["x-delete-at"] };
+  return headers;
 }
 
 /** Both a PUT and a POST drop whatever they do not repeat, so the object's other headers are sent again. */
