@@ -167,6 +167,7 @@ data "openstack_lb_loadbalancer_v2" "app" {
 }
 data "openstack_lb_listener_v2" "tls" {
   loadbalancer_id = openstack_lb_loadbalancer_v2.app.id
+  name            = var.name
   protocol_port   = 443
   depends_on      = [openstack_lb_l7rule_v2.api, openstack_lb_pool_v2.web]
 }
