@@ -1,5 +1,7 @@
 import { ApiError } from "./client/index.ts";
 
+export { collision } from "../../http/advice.ts";
+
 export function isRefusal(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
 }
@@ -7,16 +9,6 @@ export function isRefusal(error: unknown, status: number): error is ApiError {
 /** For a call whose purpose is that something be gone. Use it as `.catch(unlessGone)`. */
 export function unlessGone(error: unknown): void {
   if (!(error instanceof ApiError && error.isNotFound)) throw error;
-}
-
-/** The error for a create that meets an existing object. We never take one over unasked. */
-export function collision(what: string, id: string): Error {
-  // The id may be a name, so it is quoted for a shell.
-  const quoted = /^[\w./@][\w./@-]*$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
-  return new Error(
-    `${what} already exists, and is not in this state. To manage it here, import it:\n\n` +
-      `  tofu import ADDRESS ${quoted}\n\nADDRESS is this resource's address, as shown above. Terraform has the same command.`,
-  );
 }
 
 /** The one object that a search must find. */

@@ -1,4 +1,5 @@
 import type { Effect } from "../../../http/message.ts";
+import { urlOf } from "../../../http/paths.ts";
 import type { Answer } from "./api-error.ts";
 import type { Call, Location, Need, Query, Service } from "./cloud.ts";
 import type { Discovery } from "./discovery.ts";
@@ -6,7 +7,6 @@ import type { Endpoint } from "./endpoint.ts";
 import { compareVersions, microversionHeaders } from "./microversion.ts";
 import { services } from "./services.ts";
 import type { Session } from "./session.ts";
-import { urlOf } from "./urls.ts";
 
 /** What all of a provider's operations share. */
 export interface Connection {

@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import type { Query } from "../../../http/paths.ts";
 
 /** An OpenStack service, by its official catalogue type. */
 export type Service = "identity" | "compute" | "network" | "block-storage" | "image" | "load-balancer" | "object-store";
@@ -22,8 +23,7 @@ export interface Kind<T> {
   readonly object?: T;
 }
 
-/** An array repeats its key; `undefined` and `null` are left out. */
-export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | null | undefined>>;
+export type { Query };
 
 /** Something that a request uses, and the microversion that brought it. */
 export interface Need {

@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
+import { urlOf } from "../../../http/paths.ts";
 import { failureOf, serve } from "../../../http/testing/servers.ts";
 import { fakeCloud, images, networks, own } from "./testing/fake-cloud.ts";
-import { urlOf } from "./urls.ts";
 
 const collection = "/neutron/v2.0/networks";
 const one = `${collection}/n`;

@@ -1,4 +1,5 @@
-import type { Query } from "./cloud.ts";
+/** An array repeats its key; `undefined` and `null` are left out. */
+export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | null | undefined>>;
 
 /** Whether text would name something other than itself in a path. Servers decode an escaped slash before routing. */
 function escapesItsPlace(segment: string): boolean {
