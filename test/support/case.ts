@@ -1,12 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { openstack } from "../../src/providers/openstack/provider.ts";
 import { deleteElsewhere, importIdOf, managed, pathOf } from "./objects.ts";
 import { reattach } from "./reattach.ts";
 import { onLab, uniqueName } from "./target.ts";
 import { unexplained } from "./tolerated.ts";
 import { Workspace } from "./workspace.ts";
 
-/** What a step's functions are given. Addresses are written without `openstack_`. */
+/** What a step's functions are given. Addresses are written without the provider's name, as `networking_port_v2.web`. */
 interface Scene {
   /** The cloud's own API, as the case's user and as the administrator. */
   api;
@@ -55,14 +54,16 @@ export interface Case {
   withoutDeletion?: string[];
 }
 
-export const SOURCE = "registry.terraform.io/terraform-provider-openstack/openstack";
-
 /** A case's folder and fixtures, in which our provider answers for the incumbent's address. */
 export async function stage(target, testCase: Case) {
   const env = testCase.asAdmin ? target.adminEnv : target.env;
   const api = testCase.asAdmin ? target.admin : target.api;
   const workspace = new Workspace({});
-  const plugin = await reattach(openstack, SOURCE, { ...env, HOME: workspace.dir, PATH: process.env.PATH });
+  const plugin = await reattach(target.provider, target.source, {
+    ...env,
+    HOME: workspace.dir,
+    PATH: process.env.PATH,
+  });
   workspace.env = plugin.env;
   const cleanUps = [() => workspace.remove(), () => plugin.close()];
   const name = uniqueName();
@@ -70,7 +71,8 @@ export async function stage(target, testCase: Case) {
   const vars = { name, ...(await testCase.setUp?.({ api, admin: target.admin, name, workspace, undo })) };
 
   const variable = Object.fromEntries(Object.entries(vars).map(([key, value]) => [key, { default: value }]));
-  const frame = JSON.stringify({ terraform: { required_providers: { openstack: { source: SOURCE } } }, variable });
+  const required_providers = { [target.provider.definition.name]: { source: target.source } };
+  const frame = JSON.stringify({ terraform: { required_providers }, variable });
   workspace.write("frame.tf.json", frame);
   return {
     api,
@@ -85,8 +87,7 @@ export async function stage(target, testCase: Case) {
   };
 }
 
-const short = (address: string) => address.replace("openstack_", "");
-const long = (address: string) => address.replace(/^(data\.)?/, "$1openstack_");
+const short = (address: string) => address.replace(/^(data\.)?[a-z]+_/, "$1");
 
 function shortActions({ actions }) {
   return Object.fromEntries(Object.entries(actions).map(([address, action]) => [short(address), action]));
@@ -99,6 +100,8 @@ export async function expectEmptyPlan(workspace: Workspace) {
 
 /** Takes a case through a real engine: its steps, import, deletion elsewhere, and destruction with nothing left. */
 export function runCase(target, testCase: Case) {
+  const long = (address: string) => address.replace(/^(data\.)?/, `$1${target.provider.definition.name}_`);
+
   describe.runIf(!(onLab && testCase.simulatorOnly))(testCase.name, () => {
     let staged: Awaited<ReturnType<typeof stage>>;
     let hcl = "";

@@ -3,13 +3,24 @@ import { firewall } from "./objects/firewall.ts";
 import { legacy } from "./objects/legacy.ts";
 import { loadBalancer } from "./objects/load-balancer.ts";
 import { objectStorage } from "./objects/object-storage.ts";
+import { oxideCompute } from "./objects/oxide-compute.ts";
+import { oxideSystem } from "./objects/oxide-system.ts";
 import { revived } from "./objects/revived.ts";
 
 /**
  * Where each resource type's object is in the cloud's API, and how to delete it behind the engine's back.
  * Types stand in the order in which they can be deleted.
  */
-const OBJECTS = { ...loadBalancer, ...firewall, ...legacy, ...objectStorage, ...revived, ...core };
+const OBJECTS = {
+  ...loadBalancer,
+  ...firewall,
+  ...legacy,
+  ...objectStorage,
+  ...revived,
+  ...core,
+  ...oxideCompute,
+  ...oxideSystem,
+};
 
 function typeOf(address: string) {
   return address.split(".")[0];

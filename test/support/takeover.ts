@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Case, expectEmptyPlan, SOURCE, stage } from "./case.ts";
-import { onLab } from "./target.ts";
+import { type Case, expectEmptyPlan, stage } from "./case.ts";
+import { onLab, SOURCE } from "./target.ts";
 
 interface Takeover {
   /** The incumbent's executable. */

@@ -2,7 +2,10 @@ import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll } from "vitest";
+import { openstack } from "../../src/providers/openstack/provider.ts";
 import { startSimulator } from "../../src/simulator/index.ts";
+
+export const SOURCE = "registry.terraform.io/terraform-provider-openstack/openstack";
 
 export const onLab = process.env.FREEHOLD_TARGET === "lab";
 
@@ -13,7 +16,15 @@ export function uniqueName() {
 
 /** The cloud under test for one file: a simulator of its own, or the lab. It is filled in before the first test. */
 export function useTarget(options = {}) {
-  const target = { simulator: undefined, env: {}, adminEnv: {}, api: undefined, admin: undefined };
+  const target = {
+    provider: openstack,
+    source: SOURCE,
+    simulator: undefined,
+    env: {},
+    adminEnv: {},
+    api: undefined,
+    admin: undefined,
+  };
   beforeAll(async () => {
     const simulator = onLab ? undefined : await startSimulator({ openstack: options });
     const env = simulator?.env ?? labEnv("demo");

@@ -1,9 +1,9 @@
 // The v1 types on a cloud of today, which serves neither API.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { expectEmptyPlan, SOURCE, stage } from "../../support/case.ts";
+import { expectEmptyPlan, stage } from "../../support/case.ts";
 import { useCloud } from "../../support/fine-points.ts";
-import { onLab } from "../../support/target.ts";
+import { onLab, SOURCE } from "../../support/target.ts";
 
 const { target, blank, data } = useCloud();
 const PAGE = "docs/openstack/migrating-from-v1.md";

@@ -1,0 +1,4 @@
+import { serve } from "../../sdk/index.ts";
+import { oxide } from "./provider.ts";
+
+serve(oxide);
