@@ -1,4 +1,4 @@
-# Import id: <floating_ip>/<instance_id>/<fixed_ip>
+# Import id: <floating_ip>/<instance_id>/
 
 variable "server_id" {
   type = string
