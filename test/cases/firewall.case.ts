@@ -32,7 +32,7 @@ resource "openstack_fw_rule_v2" "web" {
   source_port            = "1024:65535"
   destination_port       = "443"
 }
-${rule("six", 'ip_version = 6\nprotocol = "icmp"\naction = "reject"\nenabled = false\nsource_ip_address = "2001:db8::/32"')}
+${rule("six", 'ip_version = 6\nprotocol = "icmp"\naction = "reject"\nsource_ip_address = "2001:db8::/32"')}
 ${rule("dns", 'protocol = "udp"\ndestination_port = "53"\naction = "allow"')}
 ${rule("rest")}
 resource "openstack_fw_policy_v2" "in" {
@@ -69,7 +69,7 @@ function later({ generation }) {
   const replacedWith = (lifecycle: string) =>
     `lifecycle {\nreplace_triggered_by = [openstack_fw_rule_v2.trigger]\n${lifecycle}\n}`;
   return `${network}
-${rule("trigger", `name = "${generation}"`)}
+${rule("trigger", `name = "${generation}"\nenabled = false`)}
 ${rule("web", `action = "DENY"\n${replacedWith("")}`)}
 ${rule("six", `protocol = "tcp"\ndestination_port = "22:22"\n${replacedWith("create_before_destroy = true")}`)}
 ${rule("rest")}
@@ -109,7 +109,7 @@ export const firewall: Case = {
           source_port: "1024:65535",
           destination_port: "443",
         });
-        expect(await cloud("fw_rule_v2.six")).toMatchObject({ ip_version: 6, action: "reject", enabled: false });
+        expect(await cloud("fw_rule_v2.six")).toMatchObject({ ip_version: 6, action: "reject" });
         expect(await cloud("fw_rule_v2.rest")).toMatchObject({ protocol: null, action: "deny", enabled: true });
         const policy = state("fw_policy_v2.in");
         const group = {
@@ -142,6 +142,8 @@ export const firewall: Case = {
       async check(scene) {
         const { cloud } = scene;
         await expectOrder(scene, "rest", "six", "web");
+        // Not in the first step: the incumbent creates such a rule enabled.
+        expect(await cloud("fw_rule_v2.trigger")).toMatchObject({ enabled: false });
         const cleared = { name: "", protocol: null, source_ip_address: null, destination_port: null };
         expect(await cloud("fw_rule_v2.web")).toMatchObject({ ...cleared, action: "deny" });
         expect(await cloud("fw_rule_v2.six")).toMatchObject({ ip_version: 4, destination_port: "22" });

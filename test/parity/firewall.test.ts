@@ -11,12 +11,13 @@ test("a rule has defaults, one spelling, and fields that must agree", async () =
   const post = (firewall_rule) => demo.network.post(RULES, { firewall_rule });
   expect(await makeRule()).toMatchObject({ action: "deny", protocol: null, ip_version: 4, enabled: true });
   const rule = await makeRule({
-    protocol: "TCP",
+    protocol: "tcp",
     action: "ALLOW",
     source_port: "80:80",
     source_ip_address: "10.0.0.9/8",
   });
   expect(rule).toMatchObject({ protocol: "tcp", action: "allow", source_port: "80", source_ip_address: "10.0.0.9/8" });
+  await refused(post({ protocol: "TCP" }), 400, "HTTPBadRequest", "TCP is not in valid_values");
   await refused(post({ source_port: "80" }), 400, "FirewallRuleWithPortWithoutProtocolInvalid");
   await refused(post({ protocol: "icmp", source_port: "80" }), 400, "FirewallRuleInvalidICMPParameter");
   await refused(post({ source_ip_address: "fd00::1" }), 400, "FirewallIpAddressConflict");

@@ -8,9 +8,8 @@ import type { Standard } from "../model.ts";
 import type { Rule } from "./state.ts";
 import { refuseWhilePending, shared, type Version, worded } from "./version.ts";
 
-function word(...choices: string[]): Schema<string> {
-  return (value, attribute) => check.oneOf(...choices)(str(value).toLowerCase(), attribute);
-}
+const action: Schema<string> = (value, attribute) =>
+  check.oneOf("allow", "deny", "reject")(str(value).toLowerCase(), attribute);
 
 const portRange: Schema<string> = (value, attribute) => {
   const ends = str(value).split(":");
@@ -63,13 +62,13 @@ export function ruleKind(version: Version): Resource {
     attributes: {
       name: editable(check.text),
       shared,
-      protocol: editable(check.nullable(word("tcp", "udp", "icmp"))),
+      protocol: editable(check.nullable(check.oneOf("tcp", "udp", "icmp"))),
       ip_version: editable(check.oneOf(4, 6)),
       source_ip_address: editable(check.nullable(check.addressOrCidr)),
       destination_ip_address: editable(check.nullable(check.addressOrCidr)),
       source_port: editable(check.nullable(portRange)),
       destination_port: editable(check.nullable(portRange)),
-      action: editable(word("allow", "deny", "reject")),
+      action: editable(action),
       enabled: editable(check.boolean),
       firewall_policy_id: computed(),
     },
