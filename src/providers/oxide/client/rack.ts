@@ -11,6 +11,7 @@ export const API_VERSION: string = "2026060800.0.0";
 
 const PAGE_SIZE = 1000;
 const MOST_PAGES = 10_000;
+const TIDYING_MS = 60_000;
 
 /** A collection of API objects. `T` is one object as the rack returns it. */
 export interface Kind<T> {
@@ -49,6 +50,11 @@ export class Rack {
   constructor(connection: Connection, signal: AbortSignal) {
     this.#connection = connection;
     this.#signal = signal;
+  }
+
+  /** For undoing a step: after Ctrl-C or a timeout, a client that works for a little longer. Otherwise this one. */
+  tidying(): Rack {
+    return this.#signal.aborted ? new Rack(this.#connection, AbortSignal.timeout(TIDYING_MS)) : this;
   }
 
   /** The silo that the token belongs to. */

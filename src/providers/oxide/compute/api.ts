@@ -1,0 +1,74 @@
+import type { Kind, Named } from "../client/index.ts";
+import type { Timed } from "../fields.ts";
+
+export const GIB: number = 2 ** 30;
+
+export interface Instance extends Named, Timed {
+  readonly project_id?: string;
+  readonly description?: string;
+  readonly hostname?: string;
+  readonly ncpus?: number;
+  readonly memory?: number;
+  readonly run_state?: string;
+  readonly boot_disk_id?: string | null;
+  readonly auto_restart_policy?: string | null;
+  readonly cpu_platform?: string | null;
+  readonly enable_jumbo_frames?: boolean;
+}
+
+export const instances: Kind<Instance> = { noun: "instance", path: ["instances"] };
+
+export interface Disk extends Named, Timed {
+  readonly project_id?: string;
+  readonly description?: string;
+  readonly size?: number;
+  readonly block_size?: number;
+  readonly disk_type?: string;
+  readonly device_path?: string;
+  readonly read_only?: boolean;
+  readonly image_id?: string | null;
+  readonly snapshot_id?: string | null;
+  readonly state?: { readonly state: string; readonly instance?: string };
+}
+
+export const disks: Kind<Disk> = { noun: "disk", path: ["disks"] };
+
+export type IpVersion = "v4" | "v6";
+
+export const IP_VERSIONS: readonly IpVersion[] = ["v4", "v6"];
+
+export interface Stack {
+  readonly ip: string;
+  readonly transit_ips?: readonly string[];
+}
+
+export interface NetworkInterface extends Named, Timed {
+  readonly description?: string;
+  readonly instance_id?: string;
+  readonly vpc_id?: string;
+  readonly subnet_id?: string;
+  readonly mac?: string;
+  readonly primary?: boolean;
+  readonly ip_stack?:
+    | { readonly type: IpVersion; readonly value: Stack }
+    | { readonly type: "dual_stack"; readonly value: Readonly<Record<IpVersion, Stack>> };
+}
+
+export const networkInterfaces: Kind<NetworkInterface> = { noun: "network interface", path: ["network-interfaces"] };
+
+export interface ExternalIp {
+  readonly kind: string;
+  readonly ip: string;
+  readonly ip_pool_id?: string;
+  /** Only a floating IP has one. */
+  readonly id?: string;
+}
+
+/** A collection below an instance's path. */
+export function partsOf<T = Named>(instanceId: string, segment: string, noun: string): Kind<T> {
+  return { noun, path: [...instances.path, instanceId, segment] };
+}
+
+export function versionOf(address: string): IpVersion {
+  return address.includes(":") ? "v6" : "v4";
+}
