@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { PROVIDER_NAMES } from "../src/engine/providers.ts";
 import { scratchFolder } from "../test/packaged/scratch.ts";
 import { demonstrate } from "./demo.ts";
 
@@ -9,7 +10,7 @@ vi.spyOn(console, "log").mockImplementation(() => {});
 /** Runs the demo on an engine that records its commands and fails the one that is named. */
 async function demoFailingAt(failing: string) {
   const folder = scratchFolder({
-    "providers/openstack/package.json": '{ "version": "1.0.0" }',
+    ...Object.fromEntries(PROVIDER_NAMES.map((name) => [`providers/${name}/package.json`, '{ "version": "1.0.0" }'])),
     tofu: `#!/bin/sh
       echo "$1$TF_DATA_DIR" >> "$LOG"; pwd > "$LOG.cwd"
       if [ "$1" = apply ]; then echo {} > terraform.tfstate; fi

@@ -22,7 +22,8 @@ test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are de
   for (const workspace of [existing, examples]) {
     workspace.write("provider.tf", readExample({ provider: name, path: "provider" }).hcl);
   }
-  examples.write("admin.tf.json", JSON.stringify({ provider: { [name]: adminProvider(simulator) } }));
+  const admin = { alias: "admin", ...(name === "openstack" && openstackAdmin(simulator)) };
+  examples.write("admin.tf.json", JSON.stringify({ provider: { [name]: admin } }));
   cpSync(join(import.meta.dirname, name), existing.dir, { recursive: true });
   await existing.run("apply", "-auto-approve", WIDE);
 
@@ -61,15 +62,16 @@ async function workspacesFor(provider, source: string) {
     onTestFinished(() => workspace.remove());
     put(workspace, ".ssh/id_ed25519.pub", sshPublicKey());
     put(workspace, "images/appliance.raw", "disk");
+    put(workspace, ".config/oxide/credentials.toml", '[profile.production]\nhost = "https://silo.test"\ntoken = "t"');
   }
   const [existing, examples] = workspaces;
   return { existing, examples, simulator };
 }
 
 /** A second configuration of the provider, for the examples that start with `# Runs as: admin`. */
-function adminProvider({ adminEnv }) {
+function openstackAdmin({ adminEnv }) {
   const { OS_USERNAME, OS_PASSWORD, OS_PROJECT_NAME } = adminEnv;
-  return { alias: "admin", user_name: OS_USERNAME, password: OS_PASSWORD, tenant_name: OS_PROJECT_NAME };
+  return { user_name: OS_USERNAME, password: OS_PASSWORD, tenant_name: OS_PROJECT_NAME };
 }
 
 function sshPublicKey() {

@@ -1,5 +1,6 @@
 import { isSimulated } from "../../http/guards.ts";
 import { bool, type Provider, provider, string } from "../../sdk/index.ts";
+import { credentials } from "./auth/credentials-function.ts";
 import { resolveLogin } from "./auth/login.ts";
 import { connect, type Rack } from "./client/index.ts";
 import { compute } from "./compute/index.ts";
@@ -22,9 +23,10 @@ export const oxide: Provider = provider<Rack, typeof schema>({
   schema,
   resources: types.flatMap(({ resources }) => resources),
   dataSources: types.flatMap(({ dataSources }) => dataSources),
+  functions: [credentials],
 
   async configure(settings, { env, log }) {
-    const { host, token } = await resolveLogin(settings, env);
+    const { host, token } = resolveLogin(settings, env);
     const trace = /^(debug|trace|json)$/i.test(env.TF_LOG_PROVIDER || env.TF_LOG || "")
       ? (line: string) => log("debug", line)
       : undefined;

@@ -1,9 +1,9 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { join } from "node:path";
 import type { Environment } from "../../../http/message.ts";
+import { decodeText, readSmallFile } from "../../../http/text-file.ts";
 import { certificatesIn, type TlsSettings } from "../../../http/trust.ts";
-import { badSetting, homeOf, type Setting } from "./settings.ts";
-import { decodeText, readSmallFile } from "./text-file.ts";
+import { badSetting, homeOf, type Setting, SettingError } from "./settings.ts";
 
 interface Sources {
   readonly ca: Setting | undefined;
@@ -47,7 +47,8 @@ async function readPem(setting: Setting, env: Environment): Promise<string> {
   // What is meant as a key but lacks its PEM header must not be quoted.
   const mayBeKey = /[A-Za-z0-9+/]{60}|\n/.test(value);
   const name = mayBeKey ? "the file that it names" : path;
-  const bytes = await readSmallFile(path, `${source}: ${name}`, origin === "argument" ? source : undefined);
+  const argument = origin === "argument" ? source : undefined;
+  const bytes = readSmallFile(path, (complaint) => new SettingError(`${source}: ${name} ${complaint}.`, argument));
   if (!bytes) throw badSetting(setting, `is not PEM text, and ${name} does not exist.`);
   return decodeText(bytes) ?? bytes.toString("latin1");
 }

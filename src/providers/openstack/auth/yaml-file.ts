@@ -1,5 +1,5 @@
+import { decodeText, readSmallFile } from "../../../http/text-file.ts";
 import { SettingError } from "./settings.ts";
-import { decodeText, readSmallFile } from "./text-file.ts";
 
 const deepest = 32;
 const standardTag = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge)$/;
@@ -20,7 +20,7 @@ const complaints: Readonly<Record<string, string>> = {
  * Every scalar stays the text that was written, so a password `0123` or an id `1e5` is not taken for a number.
  */
 export async function readYamlFile(path: string): Promise<{ readonly content: unknown } | undefined> {
-  const bytes = await readSmallFile(path, path);
+  const bytes = readSmallFile(path, (complaint) => new SettingError(`${path} ${complaint}.`));
   if (!bytes) return undefined;
   const text = decodeText(bytes);
   if (text === undefined) throw new SettingError(`${path} is not UTF-8 text. Save it as UTF-8.`);
