@@ -8,7 +8,11 @@ import type { Neutron } from "../state.ts";
 
 export const protocol: Schema<string> = check.oneOf("TCP", "HTTP", "HTTPS");
 
-export const NEW_OBJECT = { admin_state_up: true, status: "PENDING_CREATE", status_description: null } as const;
+export const NEW_OBJECT: Readonly<{ admin_state_up: boolean; status: string; status_description: null }> = {
+  admin_state_up: true,
+  status: "PENDING_CREATE",
+  status_description: null,
+};
 
 export function lbaasCollection(
   singular: string,
