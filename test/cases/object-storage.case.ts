@@ -156,7 +156,10 @@ const objects = ["object.text", "object.file", "object.kept"];
 
 export const objectStorage: Case = {
   name: "object storage",
-  async setUp({ workspace }) {
+  async setUp({ api, workspace }) {
+    // The account outlives the test, and an interrupted run leaves these keys in it.
+    const keys = ["temp-url-key", "team", "stage"].map((key) => [`x-remove-account-meta-${key}`, "x"]);
+    await api.call("POST", "swift", undefined, Object.fromEntries(keys));
     workspace.write("one.json", "[1]");
     workspace.write("two.json", "[1, 2]");
     return { file: join(workspace.dir, "one.json"), other_file: join(workspace.dir, "two.json") };
