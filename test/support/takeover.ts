@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Case, expectEmptyPlan, stage } from "./case.ts";
 import { onLab, SOURCE } from "./target.ts";
@@ -9,16 +8,11 @@ interface Takeover {
   incumbent?: string;
   /** Attributes, as `address.name`, that we read otherwise than the incumbent on purpose. */
   differs?: RegExp[];
-  /**
-   * Attributes that only we mark sensitive. On the way back the engine plans an update just to drop the mark from
-   * state, so the test drops it first, and anything else still shows.
-   */
-  hides?: string[];
 }
 
 /** Passes the state of a case's first step from the incumbent to us and back, and the other way round. */
 export function runTakeover(target, testCase: Case, options: Takeover = {}) {
-  const { incumbent, differs = [], hides = [] } = { incumbent: process.env.FREEHOLD_INCUMBENT, ...options };
+  const { incumbent, differs = [] } = { incumbent: process.env.FREEHOLD_INCUMBENT, ...options };
 
   async function prepare(onTestFinished) {
     const { workspace, env, tearDown } = await stage(target, testCase);
@@ -49,27 +43,17 @@ export function runTakeover(target, testCase: Case, options: Takeover = {}) {
       const pick = (values) => Object.fromEntries(compared.map((name) => [name, values[name]]));
       expect(pick(ours)).toEqual(pick(theirs));
 
-      await expectEmptyPlan(unmarked(withTheirs(), hides));
+      await expectEmptyPlan(withTheirs());
       await withOurs().run("destroy", "-auto-approve");
     });
 
     test("it takes over our state with an empty plan", async (context) => {
       const { withOurs, withTheirs } = await prepare(context.onTestFinished);
       await withOurs().run("apply", "-auto-approve");
-      await expectEmptyPlan(unmarked(withTheirs(), hides));
+      await expectEmptyPlan(withTheirs());
       await withTheirs().run("destroy", "-auto-approve");
     });
   });
-}
-
-function unmarked(workspace, names: string[]) {
-  if (names.length === 0) return workspace;
-  const state = JSON.parse(readFileSync(join(workspace.dir, "terraform.tfstate"), "utf8"));
-  for (const instance of state.resources.flatMap(({ instances }) => instances)) {
-    instance.sensitive_attributes = instance.sensitive_attributes?.filter(([step]) => !names.includes(step.value));
-  }
-  workspace.write("terraform.tfstate", JSON.stringify(state));
-  return workspace;
 }
 
 /** Every value that is not null, by its path, since any of them may feed an output or another resource. */

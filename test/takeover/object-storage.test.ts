@@ -9,6 +9,5 @@ runTakeover(
   {
     // We leave out of `headers` what is secret, and what differs in every reply.
     differs: [/\.headers\.(Date|X-Trans-Id|X-Openstack-Request-Id|X-Account-Meta-Temp-Url-Key)$/],
-    hides: ["container_sync_key"],
   },
 );

@@ -1,16 +1,15 @@
 // Octavia takes one change at a time for a whole load balancer, and only while it is ACTIVE. So operations stand in
 // line, and only the one at the front polls. It does so under its own deadline, which therefore binds nobody else.
-import { StoppedError } from "../../../http/errors.ts";
+import { Locks } from "../../../http/locks.ts";
 import type { ApiFailure, Cloud } from "../client/index.ts";
 import { findLive, type LoadBalancer, loadBalancers } from "./api.ts";
 
 interface Line {
-  /** The first has the turn. Each is called when it reaches the front. */
-  readonly waiters: (() => void)[];
   /** What the last poll found, if that was ACTIVE and nothing has been sent since. It saves the next turn a read. */
   active?: LoadBalancer;
 }
 
+const locks = new Locks();
 /** By the load balancer's id, which is unique across regions and clouds. */
 const lines = new Map<string, Line>();
 
@@ -31,31 +30,15 @@ export class MissingLoadBalancer extends Error {
 }
 
 /** Runs `work` once those who came earlier have finished with the load balancer, however they ended. */
-export async function inTurn<T>(
-  cloud: Cloud,
-  signal: AbortSignal,
-  id: string,
-  work: (turn: Turn) => Promise<T>,
-): Promise<T> {
-  const line = lines.get(id) ?? { waiters: [] };
+export function inTurn<T>(cloud: Cloud, signal: AbortSignal, id: string, work: (turn: Turn) => Promise<T>): Promise<T> {
+  const key = `load balancer ${id}`;
+  const line = lines.get(id) ?? {};
   lines.set(id, line);
-  let wake = (): void => {};
-  const woken = new Promise<void>((resolve) => {
-    wake = resolve;
-  });
-  signal.addEventListener("abort", wake);
-  if (line.waiters.push(wake) === 1 || signal.aborted) wake();
-  try {
-    await woken;
-    if (signal.aborted) throw new StoppedError(signal, `while waiting for other changes to load balancer ${id}`);
-    return await work(new Turn(cloud, id, line));
-  } finally {
-    signal.removeEventListener("abort", wake);
-    line.waiters.splice(line.waiters.indexOf(wake), 1);
-    const [front] = line.waiters;
-    if (front) front();
-    else lines.delete(id);
-  }
+  return locks
+    .inTurn(key, signal, () => work(new Turn(cloud, id, line)))
+    .finally(() => {
+      if (locks.count(key) === 0) lines.delete(id);
+    });
 }
 
 /** One operation's sole use of a load balancer, as far as this process goes. */

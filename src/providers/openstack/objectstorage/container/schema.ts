@@ -10,7 +10,10 @@ export const schema = {
   container_read: header("Who may read, such as `.r:*,.rlistings` or `PROJECT_ID:USER_ID`.").comparedAs(cleanAcl),
   container_write: header("Who may write, as `PROJECT_ID:USER_ID` with commas between.").comparedAs(cleanAcl),
   container_sync_to: header("The container to which objects are copied."),
-  container_sync_key: string("The secret that both ends of a synchronisation share.").optional().sensitive(),
+  // Marked sensitive, it would break outputs of whole containers, and plan an update for anyone who switches back.
+  container_sync_key: string(
+    "The secret that both ends of a synchronisation share. Wrap it in `sensitive()`.",
+  ).optional(),
   content_type: header("Sent with the container's requests. Swift does not store it.").unreadable(),
   metadata,
   versioning: bool("Whether overwritten and deleted objects are kept as versions.").default(false),
