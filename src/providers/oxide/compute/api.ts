@@ -72,3 +72,8 @@ export function partsOf<T = Named>(instanceId: string, segment: string, noun: st
 export function versionOf(address: string): IpVersion {
   return address.includes(":") ? "v6" : "v4";
 }
+
+/** Sizes of memory and of disks are given in bytes, but come in whole GiB. */
+export function isWholeGib(bytes: number): string | undefined {
+  return bytes >= GIB && bytes % GIB === 0 ? undefined : `must be a whole number of GiB, in bytes: 1 GiB is ${GIB}`;
+}

@@ -1,8 +1,6 @@
 import type { Rack } from "../../client/index.ts";
 import { type Instance, instances } from "../api.ts";
 
-export type Power = "running" | "stopped";
-
 const RUNNING = new Set(["starting", "running", "rebooting", "migrating", "repairing"]);
 
 /** The states in which the rack takes neither a start nor a stop. */
