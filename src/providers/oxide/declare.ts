@@ -1,8 +1,11 @@
+import type { Query } from "../../http/paths.ts";
 import {
   type DataSource,
   type DataSourceDefinition,
   dataSource,
   fromWire,
+  list,
+  object,
   type Reading,
   type Report,
   type Resource,
@@ -10,11 +13,12 @@ import {
   resource,
   type Schema,
   type State,
+  string,
   toWire,
   type Values,
 } from "../../sdk/index.ts";
 import { createNamed, type Kind, type Named, type Order, type Rack } from "./client/index.ts";
-import { reportTimes, type Timed, times } from "./fields.ts";
+import { identity, reportTimes, type Timed, times } from "./fields.ts";
 
 export type OxideResource = Resource<Rack>;
 export type OxideDataSource = DataSource<Rack>;
@@ -36,6 +40,9 @@ export function oxideDataSource<S extends Schema>(definition: DataSourceDefiniti
   return dataSource({ timeouts: { read: "10m" }, timeoutsAs: "attribute", ...definition });
 }
 
+/** Replies name an object's parent in these fields, while a request has it in the query. */
+const PARENTS = ["project_id", "vpc_id", "vpc_router_id"];
+
 type Step = "create" | "read" | "update" | "delete";
 
 interface NamedDefinition<S extends Schema, T>
@@ -56,24 +63,94 @@ export function namedResource<S extends Schema, T extends Named & Timed>(
   definition: NamedDefinition<S, T>,
 ): OxideResource {
   const { kind, schema, order, decode } = definition;
-  const editable = new Set(Object.keys(schema).filter((name) => !schema[name]?.spec.replaces));
+  const names = Object.keys(schema);
+  const editable = new Set(names.filter((name) => !schema[name]?.spec.replaces && !schema[name]?.spec.local));
   return oxideResource<S>({
     async create(rack, { values, save }) {
       const { body, ...rest } = order?.(values) ?? {};
-      // An empty description is left out by `toWire`, but the API requires one.
-      const fields = { description: "", ...toWire(schema, values), ...body } as unknown as Order<T>["body"];
+      // Named, so that an empty text is sent too: the API requires a description.
+      const given = new Set(names.filter((name) => values[name] !== null && !PARENTS.includes(name)));
+      const fields = { ...toWire(schema, values, given), ...body } as unknown as Order<T>["body"];
       const { id } = await createNamed(rack, kind, { ...rest, body: fields });
       save({ id } as Partial<State<S>>);
     },
     async read(rack, reading) {
       const object = await rack.find(kind, reading.state.id);
       if (!object) return null;
-      return { ...fromWire(schema, object), ...reportTimes(object), ...decode?.(object, reading) } as Report<State<S>>;
+      // The id too, since an import may have given a name in its place.
+      return { ...reportNamed(schema, object), ...decode?.(object, reading) } as Report<State<S>>;
     },
-    update: (rack, { prior, values }) => rack.update(kind, prior.id, toWire(schema, values, editable)),
+    async update(rack, { prior, values, changed }) {
+      if ([...changed].some((name) => editable.has(name)))
+        await rack.update(kind, prior.id, toWire(schema, values, editable));
+    },
     delete: (rack, { state }) => rack.remove(kind, state.id),
     ...definition,
     schema: { ...schema, ...times },
     derived: Object.assign({ time_modified: "always" }, definition.derived),
+  });
+}
+
+/** An object's plain fields, with its id and times. */
+export function reportNamed(schema: Schema, found: Named & Timed): object {
+  return { ...fromWire(schema, found), ...reportTimes(found), id: found.id };
+}
+
+interface LookupDefinition<S extends Schema, T> {
+  readonly type: string;
+  readonly description: string;
+  readonly kind: Kind<T>;
+  /** Its fields besides the id, name, description and times. */
+  readonly schema: S;
+  parent?(config: Values<NoInfer<S>>): Query;
+  decode?(found: NoInfer<T>, rack: Rack): Report<Values<NoInfer<S>>> | Promise<Report<Values<NoInfer<S>>>>;
+}
+
+/** Declares a data source that finds one object by its name. */
+export function namedDataSource<S extends Schema, T extends Named & Timed>(
+  definition: LookupDefinition<S, T>,
+): OxideDataSource {
+  const { type, description, kind, parent, decode } = definition;
+  const name = string(`The ${kind.noun}'s name.`).required().local();
+  const schema = { ...identity, ...definition.schema, name };
+  return oxideDataSource<Schema>({
+    type,
+    description,
+    schema,
+    async read(rack, { config }) {
+      const found = await rack.get(kind, String(config.name), parent?.(config as Values<S>));
+      return { ...reportNamed(schema, found), ...(await decode?.(found, rack)) };
+    },
+  });
+}
+
+interface ListDefinition<S extends Schema, T> extends Omit<LookupDefinition<S, T>, "decode"> {
+  /** The name of the attribute that holds the list. */
+  readonly attribute: string;
+  /** Each object's fields besides the id, name, description and times. */
+  readonly fields?: Schema;
+  /** The incumbent's order, on which an index into the list depends. */
+  readonly sortBy: "id_ascending" | "name_descending";
+}
+
+/** Declares a data source that lists a collection. */
+export function listDataSource<S extends Schema, T extends Named & Timed>(
+  definition: ListDefinition<S, T>,
+): OxideDataSource {
+  const { type, description, kind, schema, parent, attribute, sortBy } = definition;
+  const fields = { ...identity, ...definition.fields };
+  const order = sortBy === "id_ascending" ? "by id" : "by name, from z to a";
+  return oxideDataSource<Schema>({
+    type,
+    description,
+    schema: {
+      ...schema,
+      id: string("A constant.").computed(),
+      [attribute]: list(object(fields), `The ${kind.noun}s, sorted ${order}.`).computed(),
+    },
+    async read(rack, { config }) {
+      const all = await rack.list(kind, { ...parent?.(config as Values<S>), sort_by: sortBy });
+      return { id: attribute, [attribute]: all.map((found) => reportNamed(fields, found)) };
+    },
   });
 }

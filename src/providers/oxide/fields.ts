@@ -1,4 +1,4 @@
-import { type Field, type Report, string } from "../../sdk/index.ts";
+import { type Check, type Field, type Report, string } from "../../sdk/index.ts";
 
 // Fields that most Oxide objects have.
 
@@ -36,6 +36,41 @@ export const times: { time_created: Field<string | null>; time_modified: Field<s
   time_created: string("When it was created.").computed().local(),
   time_modified: string("When it was last changed.").computed().local(),
 };
+
+/** A field that only the rack fills in. */
+export function output(description: string): Field<string | null> {
+  return string(description).computed();
+}
+
+export const projectId: Field<string> = idOf("The project that holds it.").required().replaces();
+
+/** What a data source shows of every object with a name. */
+export const identity: Readonly<Record<"id" | "name" | "description" | keyof typeof times, Field<string | null>>> = {
+  id: output("Its id."),
+  name: output("Its name."),
+  description: output("Its description."),
+  ...times,
+};
+
+/** A data source's argument that names a parent. */
+export function parentName(noun: string): Field<string> {
+  return string(`The name of its ${noun}.`).required().local();
+}
+
+export function isBetween(least: number, most: number): Check<number> {
+  return (value) => (value >= least && value <= most ? undefined : `must be from ${least} to ${most}`);
+}
+
+export function isNotEmpty(value: string | readonly unknown[]): string | undefined {
+  return value.length > 0 ? undefined : "cannot be empty";
+}
+
+/** The two parts of an import id such as `POOL/SILO`, which is its `form`. */
+export function splitId(id: string, form: string): [string, string] {
+  const [first, second, ...rest] = id.split("/");
+  if (!first || !second || rest.length > 0) throw new Error(`The import id must have the form ${form}.`);
+  return [first, second];
+}
 
 export interface Timed {
   readonly time_created?: string;

@@ -4,6 +4,7 @@ import { credentials } from "./auth/credentials-function.ts";
 import { resolveLogin } from "./auth/login.ts";
 import { connect, type Rack } from "./client/index.ts";
 import { compute } from "./compute/index.ts";
+import { project } from "./project/index.ts";
 import { system } from "./system/index.ts";
 import { vpc } from "./vpc/index.ts";
 
@@ -15,7 +16,7 @@ const schema = {
   insecure_skip_verify: bool("Whether to accept any server certificate.").optional(),
 };
 
-const types = [compute, system, vpc];
+const types = [compute, project, system, vpc];
 
 export const oxide: Provider = provider<Rack, typeof schema>({
   name: "oxide",

@@ -5,7 +5,7 @@ import { Transport } from "../../../http/transport.ts";
 import { Rack } from "./rack.ts";
 
 export { ApiError, unlessGone } from "./api-error.ts";
-export { createNamed, hasFields, type Named, type Order } from "./create.ts";
+export { createNamed, createUnique, hasFields, type Named, type Order } from "./create.ts";
 export type { Kind, Rack } from "./rack.ts";
 
 export interface Settings {

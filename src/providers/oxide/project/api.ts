@@ -1,0 +1,34 @@
+import type { Kind, Named } from "../client/index.ts";
+import type { Timed } from "../fields.ts";
+
+export interface Plain extends Named, Timed {}
+
+export interface Snapshot extends Plain {
+  readonly state?: string;
+  readonly size?: number;
+}
+
+export interface Image extends Plain {
+  /** Absent from an image that belongs to the silo. */
+  readonly project_id?: string | null;
+  readonly size?: number;
+}
+
+export interface FloatingIp extends Plain {
+  readonly ip: string;
+  readonly instance_id?: string | null;
+}
+
+export interface ExternalSubnet extends Plain {
+  readonly subnet: string;
+  readonly instance_id?: string | null;
+}
+
+export const projects: Kind<Plain> = { noun: "project", path: ["projects"] };
+export const sshKeys: Kind<Plain> = { noun: "SSH key", path: ["me", "ssh-keys"] };
+export const snapshots: Kind<Snapshot> = { noun: "snapshot", path: ["snapshots"] };
+export const images: Kind<Image> = { noun: "image", path: ["images"] };
+export const floatingIps: Kind<FloatingIp> = { noun: "floating IP", path: ["floating-ips"] };
+export const externalSubnets: Kind<ExternalSubnet> = { noun: "external subnet", path: ["external-subnets"] };
+export const affinityGroups: Kind<Plain> = { noun: "affinity group", path: ["affinity-groups"] };
+export const antiAffinityGroups: Kind<Plain> = { noun: "anti-affinity group", path: ["anti-affinity-groups"] };
