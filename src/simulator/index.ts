@@ -2,69 +2,119 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { RealClock } from "./core/clock.ts";
+import type { SimulatedCloud } from "./core/cloud.ts";
 import { type LoggedRequest, RequestLog } from "./core/request-log.ts";
 import { createOpenStack } from "./openstack/index.ts";
 import { type OpenStackOptions, resolveSettings } from "./openstack/settings.ts";
+import { createOxide } from "./oxide/index.ts";
+import { type OxideOptions, resolveOxideSettings } from "./oxide/settings.ts";
 
 export interface SimulatorOptions {
   /** The port on 127.0.0.1. By default the system picks a free one. */
   port?: number;
   openstack?: OpenStackOptions;
+  oxide?: OxideOptions;
 }
 
 /** Sees a request before it is routed. It may delay it, and answers it by returning a response. */
 export type Interceptor = (request: Request) => Response | undefined | Promise<Response | undefined>;
 
+/** Copies of a request and of its reply, whose bodies may be read. */
+export interface Exchange {
+  readonly request: Request;
+  readonly response: Response;
+  /** Whether an interceptor made the reply. */
+  readonly isIntercepted: boolean;
+}
+
+/** Sees each exchange. The reply is sent when it has finished. */
+export type Observer = (exchange: Exchange) => void | Promise<void>;
+
 export interface Simulator {
   readonly url: string;
-  /** The `OS_*` variables of the user `demo`. */
+  /** Every cloud's variables for its user `demo`, and `FREEHOLD_SIM_URL`. */
   readonly env: Readonly<Record<string, string>>;
-  /** The `OS_*` variables of the user `admin`. */
+  /** The same for each cloud's administrator. */
   readonly adminEnv: Readonly<Record<string, string>>;
   /** The latest answered requests, oldest first. */
   readonly requests: readonly LoggedRequest[];
   /** For in-process tests. Returns a function that removes the handler. To read the body, clone the request. */
   intercept(handler: Interceptor): () => void;
+  /** For in-process tests. Returns a function that removes the observer. */
+  observe(observer: Observer): () => void;
   close(): Promise<void>;
 }
 
+/** A cloud whose API is under `/ROOT/`, and whose part of the control API is under `/freehold/NAME/`. */
+interface Mount {
+  readonly name: string;
+  readonly root: string;
+  readonly cloud: SimulatedCloud;
+}
+
 const LOOPBACK = "127.0.0.1";
+const CONTROL_ROOT = "freehold";
 
 /** Starts a freshly seeded simulator. Its objects live in memory until `close`. */
 export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
   const settings = resolveSettings(options.openstack);
+  const oxideSettings = resolveOxideSettings(options.oxide);
   // An image upload may take any time, and clients choose when to drop an idle connection.
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
   const url = `http://${LOOPBACK}:${await listen(server, options.port ?? 0)}`;
   const clock = new RealClock();
   const openstack = createOpenStack(url, settings, clock);
+  // OpenStack has a root for each service, and takes whatever is left.
+  const mounts: Mount[] = [{ name: "oxide", root: "v1", cloud: createOxide(url, oxideSettings, clock) }];
+  const clouds: SimulatedCloud[] = [openstack, ...mounts.map(({ cloud }) => cloud)];
   const log = new RequestLog();
   const interceptors = new Set<Interceptor>();
+  const observers = new Set<Observer>();
 
-  async function answer(request: Request): Promise<Response> {
+  function cloudOf(request: Request): SimulatedCloud {
+    const [, first, second] = new URL(request.url).pathname.split("/");
+    const mount = mounts.find(({ name, root }) => (first === CONTROL_ROOT ? second === name : first === root));
+    return mount?.cloud ?? openstack;
+  }
+
+  async function intercepted(request: Request): Promise<Response | undefined> {
     for (const interceptor of [...interceptors]) {
       const response = await interceptor(request);
       if (response) return response;
     }
-    return openstack.fetch(request);
+    return undefined;
   }
 
-  async function answerAndLog(request: Request): Promise<Response> {
-    const response = await answer(request);
-    log.add({ ...openstack.describe(request), status: response.status });
+  async function answer(request: Request): Promise<Response> {
+    const cloud = cloudOf(request);
+    const watching = [...observers].map((observer) => ({ observer, copy: request.clone() }));
+    const replacement = await intercepted(request);
+    const response = replacement ?? (await cloud.fetch(request));
+    log.add({ ...cloud.describe(request), status: response.status });
+    for (const { observer, copy } of watching) {
+      await observer({ request: copy, response: response.clone(), isIntercepted: replacement !== undefined });
+    }
     return response;
   }
 
-  server.on("request", getRequestListener(answerAndLog, { overrideGlobalObjects: false }));
+  function variables(user: "env" | "adminEnv"): Record<string, string> {
+    return { ...Object.fromEntries(clouds.flatMap((cloud) => Object.entries(cloud[user]))), FREEHOLD_SIM_URL: url };
+  }
+
+  server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
 
   return {
     url,
-    env: openstack.env,
-    adminEnv: openstack.adminEnv,
+    env: variables("env"),
+    adminEnv: variables("adminEnv"),
     requests: log.entries,
     intercept(handler) {
       interceptors.add(handler);
       return () => void interceptors.delete(handler);
+    },
+    observe(observer) {
+      observers.add(observer);
+      return () => void observers.delete(observer);
     },
     close() {
       clock.stop();

@@ -1,11 +1,11 @@
 export interface LoggedRequest {
-  /** `identity`, `network`, `compute`, `volume`, `image`, or `unknown`. */
+  /** An OpenStack service such as `identity` or `network`, or else `oxide`, `freehold` or `unknown`. */
   readonly service: string;
   readonly method: string;
   /** From the simulator's root, with the query string. */
   readonly path: string;
   readonly status: number;
-  /** The microversion that the client asked for, if any. */
+  /** The microversion, or Oxide's `api-version`, that the client asked for, if any. */
   readonly microversion?: string;
 }
 
