@@ -8,3 +8,8 @@ export function isSimulated(env: Environment): boolean {
 export function isReadOnly(env: Environment): boolean {
   return !/^(0|false|)$/i.test(env.FREEHOLD_READ_ONLY ?? "");
 }
+
+/** Whether the engine keeps a provider's debug log. */
+export function isTracing(env: Environment): boolean {
+  return /^(debug|trace|json)$/i.test(env.TF_LOG_PROVIDER || env.TF_LOG || "");
+}

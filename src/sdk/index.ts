@@ -32,6 +32,7 @@ export {
   blockSet,
   bool,
   type Check,
+  computedOnly,
   type Draft,
   dynamic,
   type Field,

@@ -2,6 +2,11 @@ import { core } from "./objects/core.ts";
 import { firewall } from "./objects/firewall.ts";
 import { legacy } from "./objects/legacy.ts";
 import { loadBalancer } from "./objects/load-balancer.ts";
+import { nutanixAffinity } from "./objects/nutanix-affinity.ts";
+import { nutanixNetworking } from "./objects/nutanix-networking.ts";
+import { nutanixStorage } from "./objects/nutanix-storage.ts";
+import { nutanixVm } from "./objects/nutanix-vm.ts";
+import { nutanixV3Vm } from "./objects/nutanix-vm-v3.ts";
 import { objectStorage } from "./objects/object-storage.ts";
 import { oxideCompute } from "./objects/oxide-compute.ts";
 import { oxideSystem } from "./objects/oxide-system.ts";
@@ -20,6 +25,11 @@ const OBJECTS = {
   ...core,
   ...oxideCompute,
   ...oxideSystem,
+  ...nutanixVm,
+  ...nutanixV3Vm,
+  ...nutanixStorage,
+  ...nutanixNetworking,
+  ...nutanixAffinity,
 };
 
 function typeOf(address: string) {

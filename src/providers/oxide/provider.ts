@@ -1,4 +1,4 @@
-import { isSimulated } from "../../http/guards.ts";
+import { isSimulated, isTracing } from "../../http/guards.ts";
 import { bool, type Provider, provider, string } from "../../sdk/index.ts";
 import { credentials } from "./auth/credentials-function.ts";
 import { resolveLogin } from "./auth/login.ts";
@@ -28,9 +28,7 @@ export const oxide: Provider = provider<Rack, typeof schema>({
 
   async configure(settings, { env, log }) {
     const { host, token } = resolveLogin(settings, env);
-    const trace = /^(debug|trace|json)$/i.test(env.TF_LOG_PROVIDER || env.TF_LOG || "")
-      ? (line: string) => log("debug", line)
-      : undefined;
+    const trace = isTracing(env) ? (line: string) => log("debug", line) : undefined;
     const connection = connect({ host, token, env, trace, insecure: settings.insecure_skip_verify ?? false });
     const simulated = isSimulated(env);
     return {

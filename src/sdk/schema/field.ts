@@ -123,6 +123,17 @@ export function specsOf(schema: Schema): Fields {
   return mapValues(schema, (field) => field.spec);
 }
 
+/** The same fields with nothing for the user to set, at any depth, so that a data source can show a resource's. */
+export function computedOnly<S extends Schema>(schema: S): S {
+  return mapValues(schema, ({ spec }) => new Field(computedSpec(spec))) as unknown as S;
+}
+
+function computedSpec({ shape, description, sensitive, local, wire, maxItems }: Spec): Spec {
+  const kept = { description, sensitive, local, wire, maxItems, computed: true };
+  if (shape.kind === "object") return { ...kept, shape: { ...shape, fields: mapValues(shape.fields, computedSpec) } };
+  return { ...kept, shape: "element" in shape ? { ...shape, element: computedSpec(shape.element) } : shape };
+}
+
 function field<T>(shape: Shape, description: string): Field<T> {
   return new Field({ shape, description });
 }

@@ -1,0 +1,4 @@
+import { serve } from "../../sdk/index.ts";
+import { nutanix } from "./provider.ts";
+
+serve(nutanix);

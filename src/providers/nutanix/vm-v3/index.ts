@@ -1,0 +1,3 @@
+import type { Types } from "../declare.ts";
+
+export const v3VirtualMachines: Types = { resources: [], dataSources: [] };
