@@ -81,8 +81,9 @@ export function planDisks(planning: Planning<InstanceSchema>): void {
 
   const { boot_disk_id, disk_attachments } = planned;
   const wanted = ifKnown<DiskValues>({ boot_disk_id, disk_attachments });
-  // The engine lets a plan keep the prior value in place of a configured one, unless that is null.
-  if (!prior?.disk_attachments || !wanted) return;
+  // A new boot disk may have been unknown in the saved plan, which then showed the list as written. The engine holds
+  // the final plan to that.
+  if (!prior?.disk_attachments || !wanted || planning.changes("boot_disk_id")) return;
   const kept = { ...wanted, disk_attachments: prior.disk_attachments };
   if (isSameSet(diskOrder(wanted), diskOrder(kept))) planned.disk_attachments = prior.disk_attachments;
 }

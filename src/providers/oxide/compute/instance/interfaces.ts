@@ -1,6 +1,7 @@
 import type { Planning } from "../../../../sdk/index.ts";
 import type { Rack } from "../../client/index.ts";
 import { goTime } from "../../fields.ts";
+import { vpcSubnets, vpcs } from "../../vpc/api.ts";
 import {
   IP_VERSIONS,
   type IpVersion,
@@ -22,10 +23,7 @@ export function listInterfaces(rack: Rack, instance: string): Promise<NetworkInt
 /** The request for a new interface. It must name the VPC and the subnet, of which we have the ids. */
 export async function interfaceBody(rack: Rack, wanted: WantedInterface): Promise<{ name: string }> {
   const { name, description, vpc_id, subnet_id, ip_config, transit_ips } = wanted;
-  const [vpc, subnet] = await Promise.all([
-    rack.get<{ name: string }>({ noun: "VPC", path: ["vpcs"] }, vpc_id),
-    rack.get<{ name: string; vpc_id: string }>({ noun: "VPC subnet", path: ["vpc-subnets"] }, subnet_id),
-  ]);
+  const [vpc, subnet] = await Promise.all([rack.get(vpcs, vpc_id), rack.get(vpcSubnets, subnet_id)]);
   // The VPC may have a subnet of its own under the same name.
   if (subnet.vpc_id !== vpc_id.toLowerCase()) {
     throw new Error(`The subnet ${subnet_id} of interface "${name}" is in VPC ${subnet.vpc_id}, not in ${vpc_id}.`);

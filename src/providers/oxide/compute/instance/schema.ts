@@ -15,7 +15,7 @@ import {
   type Values,
 } from "../../../../sdk/index.ts";
 import { description, idOf, name, nameOf, times } from "../../fields.ts";
-import { GIB, isWholeGib } from "../api.ts";
+import { GIB, isWholeGib, versionOf } from "../api.ts";
 import { normalAddress, normalRange } from "./addresses.ts";
 
 const MOST_DISKS = 12;
@@ -55,6 +55,9 @@ const wantedInterface = object({
       .comparedAs((range) => normalRange(range) ?? range),
     "More ranges for which it may send and receive. Unset, they are left as they are.",
   ).optional(),
+}).check(({ ip_config, transit_ips }) => {
+  const stray = transit_ips?.find((range) => !ip_config?.[versionOf(range)]);
+  return stray && `has no IP${versionOf(stray)} address, so it cannot have ${stray} in transit_ips`;
 });
 
 function heldAddress(family: 4 | 6): Field<{ ip: string | null } | null> {
