@@ -120,6 +120,7 @@ const LISTING = {
   order_by: string("An OData order, such as `name desc`.").optional(),
   select: string("The fields to return, separated by commas.").optional(),
   expand: string("The related objects to include.").optional(),
+  apply: string("An OData transformation, such as a grouping.").optional(),
   page: int("The one page to read, from 0. Without this or `limit`, every page is read.")
     .optional()
     .check((page) => (page >= 0 ? undefined : "cannot be negative")),
@@ -132,7 +133,7 @@ interface ListDefinition extends Lookup {
   /** The attribute that holds the list. */
   readonly attribute: string;
   /** The options that Prism takes for this list, besides filter, order and paging. */
-  readonly options?: readonly ("select" | "expand")[];
+  readonly options?: readonly ("select" | "expand" | "apply")[];
 }
 
 /** A data source that lists v4 objects. */
@@ -140,7 +141,7 @@ export function v4ListDataSource<S extends Schema, T extends object>(
   definition: ListDefinition & Shape<S, T>,
 ): NutanixDataSource {
   const { type, description, kind, schema, attribute, options = [] } = definition;
-  const { select, expand, ...common } = LISTING;
+  const { select, expand, apply, ...common } = LISTING;
   return nutanixDataSource<Schema>({
     type,
     description,

@@ -30,6 +30,7 @@ export interface Listing {
   readonly order_by?: string | null;
   readonly select?: string | null;
   readonly expand?: string | null;
+  readonly apply?: string | null;
   readonly page?: number | null;
   readonly limit?: number | null;
 }
@@ -73,8 +74,9 @@ export class V4 {
     return objectIn(kind, await this.#read(kind.namespace, [...kind.path, id], query));
   }
 
-  async list<T>(kind: Kind<T>, { filter, order_by, select, expand, page, limit }: Listing = {}): Promise<T[]> {
-    const options = { $filter: filter, $orderby: order_by, $select: select, $expand: expand };
+  async list<T>(kind: Kind<T>, listing: Listing = {}): Promise<T[]> {
+    const { filter, order_by, select, expand, apply, page, limit } = listing;
+    const options = { $filter: filter, $orderby: order_by, $select: select, $expand: expand, $apply: apply };
     const query = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
     const readPage = async (paging: Query) =>
       pageIn(kind, await this.#read(kind.namespace, kind.path, { ...query, ...paging }));
