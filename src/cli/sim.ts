@@ -11,10 +11,10 @@ Examples:
 
 export function simCommand(distDir: string): Command {
   return new Command("sim")
-    .summary("serve a simulated cloud, or run a command against one")
+    .summary("serve simulated clouds, or run a command against them")
     .description(
-      "Serve a fresh simulated cloud on loopback and print the variables that point a shell at it. " +
-        "With COMMAND, run that against the cloud as exec would, then stop. The cloud is kept in memory only.",
+      "Serve fresh simulated clouds on loopback and print the variables that point a shell at them. " +
+        "With COMMAND, run that against them as exec would, then stop. They are kept in memory only.",
     )
     .usage("[--port N] [-- COMMAND...]")
     .option("--port <N>", "listen on this port (default: any free one)", parsePort)

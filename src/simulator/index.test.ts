@@ -29,6 +29,19 @@ test("an unsupported call is a 501 that names it", async () => {
   expect([elsewhere.status, await elsewhere.text()]).toEqual([501, expect.stringContaining("GET /dns/v2/zones")]);
 });
 
+test("one set of variables reaches every cloud and the control API", async () => {
+  const { simulator } = await start();
+  const { OXIDE_HOST, OXIDE_TOKEN, FREEHOLD_SIM_URL } = simulator.env;
+  await fetch(`${OXIDE_HOST}/v1/me`, { headers: { authorization: `Bearer ${OXIDE_TOKEN}` } });
+  await fetch(`${FREEHOLD_SIM_URL}/freehold/oxide/instances/none/slots`);
+  await fetch(`${FREEHOLD_SIM_URL}/freehold/oxide/disks`);
+  expect(simulator.requests.slice(-3).map(({ service, status }) => [service, status])).toEqual([
+    ["oxide", 200],
+    ["freehold", 404],
+    ["freehold", 501],
+  ]);
+});
+
 test("a body that is too large, too deep or not JSON is refused", async () => {
   const { demo } = await start();
   const send = (text: string) => demo.network.post("/networks", Buffer.from(text));

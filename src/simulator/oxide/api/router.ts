@@ -6,9 +6,9 @@ import { malformed, OxideError, unsupported } from "./errors.ts";
 
 /** The two versions whose documents the simulator follows. One between them is answered as the older. */
 const OLDEST_VERSION = 2026060800;
-export const NEWEST_VERSION = 2026073100;
+export const NEWEST_VERSION: number = 2026073100;
 
-export const TOKEN = "oxide-token-simulated";
+export const TOKEN: string = "oxide-token-simulated";
 
 /** Returns the reply's body. It never waits, so each call is atomic. */
 export type Handler = (call: Call) => unknown;

@@ -6,7 +6,6 @@ import { formatAddress, isAddress, isCidr, parseAddress } from "../../core/ip.ts
 export const GIB: number = 2 ** 30;
 
 export type IpVersion = "v4" | "v6";
-export const IP_VERSIONS: readonly IpVersion[] = ["v4", "v6"];
 
 export function isUuid(text: string): boolean {
   return /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})$/i.test(text);

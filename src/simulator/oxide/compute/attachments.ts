@@ -6,7 +6,7 @@ import type { Rack } from "../rack.ts";
 import type { Disk, Instance } from "../rows.ts";
 import { requireStopped } from "./power.ts";
 
-export const MAX_DISKS = 12;
+export const MAX_DISKS: number = 12;
 
 const diskPath = z.object({ disk: nameOrId });
 

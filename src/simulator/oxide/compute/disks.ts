@@ -91,7 +91,11 @@ export function serveDisks(api: Router, rack: Rack): void {
   const { disks, snapshots, projects } = rack;
 
   disks.serveReads(api, "disks");
-  api.post("disks", 201, (call) => createDisk(rack, projects.selected(call).id, call.body(diskCreate)));
+  api.post("disks", 201, (call) => {
+    const disk = createDisk(rack, projects.selected(call).id, call.body(diskCreate));
+    // The server answers when the disk is ready, but with the record as it first wrote it.
+    return { ...disk, state: { state: "creating" } };
+  });
   api.delete("disks/:id", (call) => {
     const disk = disks.at(call);
     requireState(disk, "deleted", "detached", "import_ready");

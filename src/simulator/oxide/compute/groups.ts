@@ -8,13 +8,26 @@ import type { Rack } from "../rack.ts";
 import type { Group, Instance } from "../rows.ts";
 import { requireStopped } from "./power.ts";
 
+const MAX_MEMBERS = 32;
+const MAX_GROUPS = 16;
+
 const groupCreate = identity.extend({ policy: z.enum(["allow", "fail"]), failure_domain: z.literal("sled") });
+
+function groupsOf(groups: Collection<Group>, instance: Instance): Group[] {
+  return groups.in(instance.project_id).filter(({ internal }) => internal.members.has(instance));
+}
 
 export function join(groups: Collection<Group>, group: Group, instance: Instance): void {
   if (group.project_id !== instance.project_id) {
     throw invalidRequest(`${groups.kind} must be in the same project as the instance`);
   }
-  requireStopped(instance, `Instance cannot be added to ${groups.kind} while reserving sled resources`);
+  if (group.internal.members.size >= MAX_MEMBERS) {
+    throw invalidRequest(`${groups.kind} already has maximum allowed members (${MAX_MEMBERS})`);
+  }
+  if (groupsOf(groups, instance).length >= MAX_GROUPS) {
+    throw invalidRequest(`Instance already belongs to maximum allowed ${groups.kind}s (${MAX_GROUPS})`);
+  }
+  requireStopped(instance, `Instance cannot be added to ${groups.kind} with reservation`);
   if (group.internal.members.has(instance)) throw alreadyExists(`${groups.kind}-member`, instance.id);
   group.internal.members.add(instance);
 }
@@ -57,8 +70,5 @@ function serveKind(api: Router, { projects, instances }: Rack, groups: Collectio
     return asMember(instance);
   });
   api.delete(memberPath, (call) => groups.at(call).internal.members.delete(memberAt(call)));
-  api.get(`instances/:id/${path}`, (call) => {
-    const instance = instances.at(call);
-    return call.page(groups.in(instance.project_id).filter(({ internal }) => internal.members.has(instance)));
-  });
+  api.get(`instances/:id/${path}`, (call) => call.page(groupsOf(groups, instances.at(call))));
 }

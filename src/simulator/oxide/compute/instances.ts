@@ -6,7 +6,7 @@ import { byteCount, GIB, identity, name, nameOrId, poolSelector } from "../api/s
 import { allocateSnat, attachEphemeralIp, attachFloatingIp } from "../network/external-ips.ts";
 import { createInterface, type InterfaceCreate, interfaceCreate } from "../network/interfaces.ts";
 import type { Rack } from "../rack.ts";
-import type { Disk, Instance, SshKey } from "../rows.ts";
+import type { Disk, Instance, InstanceIp, SshKey } from "../rows.ts";
 import { attachDisk, isAttached, MAX_DISKS } from "./attachments.ts";
 import { createDisk, diskCreate } from "./disks.ts";
 import { join } from "./groups.ts";
@@ -94,7 +94,12 @@ function sshKeysOf(rack: Rack, references: InstanceCreate["ssh_public_keys"]): S
 }
 
 function interfacesOf({ name, network_interfaces: wanted }: InstanceCreate): InterfaceCreate[] {
-  if (wanted.type === "create") return wanted.params;
+  if (wanted.type === "create") {
+    // An empty list is refused too.
+    const vpcs = new Set(wanted.params.map(({ vpc_name }) => vpc_name));
+    if (vpcs.size !== 1) throw invalidRequest("All interfaces must be in the same VPC");
+    return wanted.params;
+  }
   if (wanted.type === "none") return [];
   const auto = { ip: { type: "auto" as const }, transit_ips: [] };
   const configs = {
@@ -147,9 +152,15 @@ function createInstance(rack: Rack, projectId: string, request: InstanceCreate):
 function connect(rack: Rack, instance: Instance, request: InstanceCreate): void {
   for (const wanted of interfacesOf(request)) createInterface(rack, instance, wanted);
   allocateSnat(rack, instance);
+  const ephemeral = new Set<InstanceIp>();
   for (const wanted of request.external_ips) {
-    if (wanted.type === "ephemeral") attachEphemeralIp(rack, instance, wanted.pool_selector);
-    else attachFloatingIp(rack, instance, rack.floatingIps.find(wanted.floating_ip, instance.project_id));
+    if (wanted.type === "floating") {
+      attachFloatingIp(rack, instance, rack.floatingIps.find(wanted.floating_ip, instance.project_id));
+      continue;
+    }
+    const ip = attachEphemeralIp(rack, instance, wanted.pool_selector);
+    if (ephemeral.has(ip)) throw invalidRequest("An instance may have only one ephemeral IP of each IP version");
+    ephemeral.add(ip);
   }
 }
 
@@ -158,10 +169,10 @@ function updateInstance(rack: Rack, instance: Instance, request: InstanceUpdate)
   const bootDisk = request.boot_disk === null ? undefined : rack.disks.find(request.boot_disk, instance.project_id);
   const boot_disk_id = bootDisk?.id ?? null;
   if (instance.run_state !== "stopped") {
-    if (settings.ncpus !== instance.ncpus || settings.memory !== instance.memory) {
-      throw conflict("instance must be stopped to be resized");
+    if ((["ncpus", "memory", "cpu_platform"] as const).some((field) => settings[field] !== instance[field])) {
+      throw conflict("instance must be stopped to change CPU or memory");
     }
-    if (settings.cpu_platform !== instance.cpu_platform) throw conflict("instance must be stopped to set CPU platform");
+
     if (boot_disk_id !== instance.boot_disk_id) throw conflict("instance must be stopped to set boot disk");
   }
   if (bootDisk && !isAttached(instance, bootDisk)) throw conflict("boot disk must be attached");

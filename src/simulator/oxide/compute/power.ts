@@ -16,7 +16,7 @@ function pass(rack: Rack, instance: Instance, through: RunState, to: RunState): 
 
 export function start(rack: Rack, instance: Instance): void {
   if (instance.run_state === "stopping") {
-    throw conflict('instance is in state "stopping" but it must be in state "stopped" to be started');
+    throw conflict("instance must finish stopping before it can be started");
   }
   if (instance.run_state !== "stopped") return;
   requireRoomToRun(rack, instance);
@@ -26,11 +26,6 @@ export function start(rack: Rack, instance: Instance): void {
 /** Refuses a change that needs a stopped instance. */
 export function requireStopped(instance: Instance, refusal: string): void {
   if (instance.run_state !== "stopped") throw invalidRequest(refusal);
-}
-
-/** Refuses a change that a running instance allows, but not one that is on its way to another state. */
-export function requireSettled(instance: Instance, refuse: (state: RunState) => Error): void {
-  if (instance.run_state !== "stopped" && instance.run_state !== "running") throw refuse(instance.run_state);
 }
 
 export function servePower(api: Router, rack: Rack): void {

@@ -3,7 +3,6 @@ import { formatAddress, parseAddress } from "../../core/ip.ts";
 import { invalidRequest, noCapacity, OxideError } from "../api/errors.ts";
 import type { Router } from "../api/router.ts";
 import {
-  IP_VERSIONS,
   type IpVersion,
   identity,
   identityUpdate,
@@ -14,11 +13,10 @@ import {
   poolSelector,
   versionOf,
 } from "../api/shapes.ts";
-import { requireSettled } from "../compute/power.ts";
 import type { Rack } from "../rack.ts";
 import type { FloatingIp, Instance, InstanceIp, IpPool } from "../rows.ts";
 import { addressesInUse, rangeHolds } from "../system/ip-pools.ts";
-import { defaultPools, selectPool } from "../system/links.ts";
+import { selectPool } from "../system/links.ts";
 import { primaryIps } from "./interfaces.ts";
 
 const MAX_EXTERNAL_IPS = 32;
@@ -69,22 +67,20 @@ function leaseExactly(rack: Rack, ip: string): Lease {
   return { ip, ip_pool_id: pool.id };
 }
 
-/** Gives a new instance its way out, for each IP version that it speaks and that has a default pool. */
+/** Gives a new instance its way out, which only IPv4 gets. Without a default pool the instance cannot be made. */
 export function allocateSnat(rack: Rack, instance: Instance): void {
-  for (const version of IP_VERSIONS.filter((candidate) => primaryIps(rack, instance)[candidate])) {
-    const pool = defaultPools(rack, rack.ipPools).find((each) => isUnicast(each) && each.ip_version === version);
-    if (!pool) continue;
-    const shares = rack.instanceIps
-      .all()
-      .flatMap(({ shown }) => (shown.kind === "snat" && shown.ip_pool_id === pool.id ? [shown] : []));
-    const taken = new Set(shares.map((share) => `${share.ip} ${share.first_port}`));
-    const free = shares
-      .flatMap(({ ip }) => SNAT_FIRST_PORTS.map((first_port) => ({ ip, ip_pool_id: pool.id, first_port })))
-      .find((share) => !taken.has(`${share.ip} ${share.first_port}`));
-    const share = free ?? { ...leaseLowest(rack, pool), first_port: 0 };
-    const shown = { kind: "snat" as const, ...share, last_port: share.first_port + SNAT_PORTS - 1 };
-    rack.instanceIps.add({ id: rack.newId(), instance_id: instance.id, shown });
-  }
+  if (!primaryIps(rack, instance).v4) return;
+  const pool = selectPool(rack, rack.ipPools, { type: "auto", ip_version: "v4" }, isUnicast);
+  const shares = rack.instanceIps
+    .all()
+    .flatMap(({ shown }) => (shown.kind === "snat" && shown.ip_pool_id === pool.id ? [shown] : []));
+  const taken = new Set(shares.map((share) => `${share.ip} ${share.first_port}`));
+  const free = shares
+    .flatMap(({ ip }) => SNAT_FIRST_PORTS.map((first_port) => ({ ip, ip_pool_id: pool.id, first_port })))
+    .find((share) => !taken.has(`${share.ip} ${share.first_port}`));
+  const share = free ?? { ...leaseLowest(rack, pool), first_port: 0 };
+  const shown = { kind: "snat" as const, ...share, last_port: share.first_port + SNAT_PORTS - 1 };
+  rack.instanceIps.add({ id: rack.newId(), instance_id: instance.id, shown });
 }
 
 function ephemeralIps(rack: Rack, instance: Instance): InstanceIp[] {
@@ -93,11 +89,9 @@ function ephemeralIps(rack: Rack, instance: Instance): InstanceIp[] {
 
 /** External addresses come and go while an instance runs, but not while it starts or stops. */
 export function requireReachable(instance: Instance): void {
-  requireSettled(
-    instance,
-    (state) =>
-      new OxideError(503, "ServiceNotAvailable", `cannot change external addresses while the instance is ${state}`),
-  );
+  const state = instance.run_state;
+  if (state !== "starting" && state !== "stopping") return;
+  throw new OxideError(503, "ServiceNotAvailable", `can't attach or detach in transient state ${state}`);
 }
 
 export function requireIpVersion(rack: Rack, instance: Instance, version: IpVersion): void {
@@ -113,12 +107,13 @@ function requireRoom(rack: Rack, instance: Instance, version: IpVersion): void {
   }
 }
 
+/** An instance that has one of that IP version keeps it, even if it came from another pool. */
 export function attachEphemeralIp(rack: Rack, instance: Instance, selector: PoolSelector): InstanceIp {
   const pool = selectPool(rack, rack.ipPools, selector, isUnicast);
+  requireReachable(instance);
+  const held = ephemeralIps(rack, instance).find(({ shown }) => versionOf(shown.ip) === pool.ip_version);
+  if (held) return held;
   requireRoom(rack, instance, pool.ip_version);
-  if (ephemeralIps(rack, instance).some(({ shown }) => versionOf(shown.ip) === pool.ip_version)) {
-    throw invalidRequest(`instance already has an ephemeral IP${pool.ip_version} address`);
-  }
   const shown = { kind: "ephemeral" as const, ...leaseLowest(rack, pool) };
   return rack.instanceIps.add({ id: rack.newId(), instance_id: instance.id, shown });
 }

@@ -49,18 +49,14 @@ export function serveGateways(api: Router, rack: Rack): void {
   );
   api.delete("internet-gateways/:id", (call) => {
     const gateway = gateways.at(call);
-    const dependants = {
-      "IP pools": pools.in(gateway.id),
-      "IP addresses": addresses.in(gateway.id),
-      Routes: routesTo(rack, gateway),
-    };
-    const [blocking] = Object.entries(dependants).find(([, rows]) => rows.length > 0) ?? [];
-    if (blocking && !cascades(call)) {
+    if (cascades(call)) {
+      for (const route of routesTo(rack, gateway)) rack.routes.delete(route);
+    } else if (pools.in(gateway.id).length + addresses.in(gateway.id).length > 0) {
+      const blocking = pools.in(gateway.id).length > 0 ? "Ip pools" : "Ip addresses";
       throw invalidRequest(
         `${blocking} referencing this gateway exist. To perform a cascading delete set the cascade option`,
       );
     }
-    for (const route of dependants.Routes) rack.routes.delete(route);
     deleteGateway(rack, gateway);
   });
 

@@ -144,6 +144,16 @@ function withTransitIps(stack: IpStack, networks: string[]): IpStack {
   return stackOf({ v4: updated("v4"), v6: updated("v6") });
 }
 
+function requireFitToBePrimary(rack: Rack, nic: NetworkInterface): void {
+  const own = rack.instanceIps.where("instance_id", nic.instance_id).map(({ shown }) => shown);
+  const versions = [...own, ...rack.floatingIps.where("instance_id", nic.instance_id)].map(({ ip }) => versionOf(ip));
+  const missing = versions.find((version) => !byVersion<PrivateIp>(nic.ip_stack)[version]);
+  if (!missing) return;
+  throw invalidRequest(
+    `Interface cannot be made the primary for this instance, since it does not have a private IP${missing} address`,
+  );
+}
+
 export function serveInterfaces(api: Router, rack: Rack): void {
   const { interfaces, instances, subnets } = rack;
 
@@ -158,6 +168,7 @@ export function serveInterfaces(api: Router, rack: Rack): void {
     const nic = interfaces.at(call);
     const request = call.body(interfaceUpdate);
     requireStopped(instances.byId(nic.instance_id), MUST_BE_STOPPED);
+    if (request.primary && !nic.primary) requireFitToBePrimary(rack, nic);
     interfaces.modify(nic, request, { ip_stack: withTransitIps(nic.ip_stack, request.transit_ips) });
     // False changes nothing: only another interface's promotion demotes the primary.
     if (request.primary) for (const other of interfaces.in(nic.instance_id)) other.primary = other === nic;

@@ -73,11 +73,11 @@ function checkHops(kind: Route["kind"], { destination, target }: { destination: 
   ) {
     throw invalidRequest("cannot mix explicit IPv4 and IPv6 addresses between destination and target");
   }
-  if (kind !== "custom") return;
+
   if (destination.type === "vpc" || target.type === "vpc") {
-    throw invalidRequest("VPCs cannot be used as a destination or target in custom routers");
+    throw invalidRequest(`users cannot specify VPCs as a destination or target in ${kind} routes`);
   }
-  if (target.type === "subnet") throw invalidRequest("subnets cannot be used as a target in custom routers");
+  if (target.type === "subnet") throw invalidRequest(`subnets cannot be used as a target in ${kind} routers`);
 }
 
 export function serveRouters(api: Router, rack: Rack): void {

@@ -21,10 +21,20 @@ export function serveAddressLots(api: Router, rack: Rack): void {
   api.get(PATH, (call) => call.page(lots.all()));
   api.get(`${PATH}/:id`, (call) => withBlocks(lots.at(call)));
   api.get(`${PATH}/:id/blocks`, (call) => call.pageBy(lots.at(call).internal.blocks, ({ id }) => id));
+  // A name that is taken is no error: that lot gets these blocks in place of its own, and keeps its other fields.
   api.post(PATH, 201, (call) => {
     const { blocks, ...fields } = call.body(lotCreate);
-    const internal = { blocks: blocks.map((block) => ({ id: rack.newId(), ...block })) };
-    return withBlocks(lots.create({ ...fields, internal }));
+    const lot =
+      lots.all().find(({ name }) => name === fields.name) ?? lots.create({ ...fields, internal: { blocks: [] } });
+    const held = lot.internal.blocks;
+    lot.internal.blocks = blocks.map(
+      (block) =>
+        held.find((each) => each.first_address === block.first_address && each.last_address === block.last_address) ?? {
+          id: rack.newId(),
+          ...block,
+        },
+    );
+    return withBlocks(lot);
   });
   api.delete(`${PATH}/:id`, (call) => lots.delete(lots.at(call)));
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { contains, overlap, parseAddress, parseCidr, type Range } from "../../core/ip.ts";
+import { contains, type IpVersion, overlap, parseAddress, parseCidr, type Range } from "../../core/ip.ts";
 import { omit } from "../../core/json.ts";
 import type { Call } from "../api/call.ts";
 import { now } from "../api/collection.ts";
-import { invalidRequest } from "../api/errors.ts";
+import { alreadyExists, invalidRequest } from "../api/errors.ts";
 import { NEWEST_VERSION, type Router } from "../api/router.ts";
 import { identity, identityUpdate, ip, ipVersion, versionOf } from "../api/shapes.ts";
 import type { Rack } from "../rack.ts";
@@ -24,17 +24,22 @@ function span({ first, last }: Ends): Range {
   return { first: parseAddress(first).value, last: parseAddress(last).value };
 }
 
-function endsOverlap(a: Ends, b: Ends): boolean {
-  return versionOf(a.first) === versionOf(b.first) && overlap(span(a), span(b));
-}
-
 function isOrdered(ends: Ends): boolean {
   const { first, last } = span(ends);
   return versionOf(ends.first) === versionOf(ends.last) && first <= last;
 }
 
 export function rangeHolds({ range }: IpPoolRange, ip: string): boolean {
-  return endsOverlap(range, { first: ip, last: ip });
+  return versionOf(range.first) === versionOf(ip) && overlap(span(range), span({ first: ip, last: ip }));
+}
+
+/** An address may be in one IP pool's range or in one subnet pool's member, and no more. */
+export function isPooled(rack: Rack, wanted: Range & { version: IpVersion }): boolean {
+  const ranges = rack.ipRanges
+    .all()
+    .map(({ range }) => ({ version: parseAddress(range.first).version, ...span(range) }));
+  const members = rack.subnetPoolMembers.all().map(({ subnet }) => parseCidr(subnet));
+  return [...ranges, ...members].some((other) => other.version === wanted.version && overlap(other, wanted));
 }
 
 /** Text that sorts as the addresses of one IP version do. */
@@ -75,7 +80,7 @@ function addRange(rack: Rack, pool: IpPool, range: Ends): IpPoolRange {
   if ([range.first, range.last].some((end) => isMulticast(end) !== (pool.pool_type === "multicast"))) {
     throw invalidRequest(`A ${pool.pool_type} pool takes only ${pool.pool_type} addresses`);
   }
-  if (rack.ipRanges.all().some((other) => endsOverlap(other.range, range))) {
+  if (isPooled(rack, { version: parseAddress(range.first).version, ...span(range) })) {
     throw invalidRequest(`The provided IP range ${range.first}-${range.last} overlaps with an existing range`);
   }
   return rack.ipRanges.add({ id: rack.newId(), ip_pool_id: pool.id, range, time_created: now() });
@@ -122,6 +127,7 @@ export function serveIpPools(api: Router, rack: Rack): void {
     familyOf: (pool) => `${pool.pool_type} IP${pool.ip_version}`,
     siloView: (pool) => omit(pool, "assignment"),
     isListed: matches,
+    secondDefault: (pool, siloId) => alreadyExists("ip-pool-resource", `${pool.id} ${siloId}`),
     checkLink(pool) {
       if (pool.assignment !== "silos")
         throw invalidRequest("An IP pool for system services cannot be linked to a silo");

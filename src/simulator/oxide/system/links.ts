@@ -48,6 +48,7 @@ export interface LinkRules<Row extends Pool> {
   poolField: string;
   /** A silo has at most one default pool in each family. */
   familyOf(pool: Row): string;
+  secondDefault(pool: Row, siloId: string): OxideError;
   /** Each throws if the pool cannot be linked, or unlinked from the user's silo. */
   checkLink?(pool: Row): void;
   checkUnlink(pool: Row): void;
@@ -109,7 +110,7 @@ export function serveLinks<Row extends Pool>(api: Router, rack: Rack, rules: Lin
     rules.checkLink?.(pool);
     if (pool.internal.links.has(silo.id)) throw alreadyExists(`${pools.kind}-resource`, `${pool.id} ${silo.id}`);
     if (is_default && presentDefault(pool, silo.id)) {
-      throw invalidRequest(`Silo already has a default ${pools.kind} for ${rules.familyOf(pool)}`);
+      throw rules.secondDefault(pool, silo.id);
     }
     pool.internal.links.set(silo.id, is_default);
     return linkOf(pool, silo.id);

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { ADDRESS_BITS, cidrsOverlap, parseCidr } from "../../core/ip.ts";
+import { ADDRESS_BITS, parseCidr } from "../../core/ip.ts";
 import { now } from "../api/collection.ts";
 import { invalidRequest } from "../api/errors.ts";
 import type { Router } from "../api/router.ts";
 import { identity, identityUpdate, ipNet, ipVersion, prefixLength, versionOf } from "../api/shapes.ts";
 import type { Rack } from "../rack.ts";
 import type { Pool, SubnetPoolMember } from "../rows.ts";
-import { addressKey } from "./ip-pools.ts";
+import { addressKey, isPooled } from "./ip-pools.ts";
 import { serveLinks } from "./links.ts";
 
 const poolCreate = identity.extend({ ip_version: ipVersion });
@@ -28,8 +28,8 @@ function addMember(rack: Rack, pool: Pool, request: z.infer<typeof memberAdd>): 
   if (min < block.prefixLength || min > max || max > bits) {
     throw invalidRequest(`The prefix lengths must satisfy ${block.prefixLength} <= minimum <= maximum <= ${bits}`);
   }
-  if (rack.subnetPoolMembers.all().some((other) => cidrsOverlap(parseCidr(other.subnet), block))) {
-    throw invalidRequest(`The IP subnet ${subnet} overlaps with an existing Subnet Pool member`);
+  if (isPooled(rack, block)) {
+    throw invalidRequest(`The IP subnet ${subnet} overlaps with an existing subnet pool member or IP pool range`);
   }
   return rack.subnetPoolMembers.add({
     id: rack.newId(),
@@ -75,6 +75,7 @@ export function serveSubnetPools(api: Router, rack: Rack): void {
     poolField: "subnet_pool_id",
     familyOf: (pool) => `IP${pool.ip_version}`,
     siloView: (pool) => pool,
+    secondDefault: () => invalidRequest("Silo already has a default subnet pool for this IP version"),
     checkUnlink(pool) {
       if (externalSubnets.count("subnet_pool_id", pool.id) > 0) {
         throw invalidRequest("Cannot unlink a subnet pool while the silo has external subnets from it");
