@@ -1,0 +1,3 @@
+data "oxide_image" "tiny" {
+  name = "tiny"
+}

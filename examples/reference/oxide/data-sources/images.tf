@@ -1,0 +1,7 @@
+data "oxide_project" "demo" {
+  name = "demo"
+}
+
+data "oxide_images" "demo" {
+  project_id = data.oxide_project.demo.id
+}

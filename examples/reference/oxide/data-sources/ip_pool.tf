@@ -1,0 +1,3 @@
+data "oxide_ip_pool" "default" {
+  name = "default"
+}

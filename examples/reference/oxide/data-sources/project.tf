@@ -1,0 +1,3 @@
+data "oxide_project" "demo" {
+  name = "demo"
+}

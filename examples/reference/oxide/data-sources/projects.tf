@@ -1,0 +1,1 @@
+data "oxide_projects" "all" {}

@@ -1,0 +1,1 @@
+data "oxide_system_ip_pools" "all" {}

@@ -1,0 +1,4 @@
+data "oxide_vpc" "default" {
+  project_name = "demo"
+  name         = "default"
+}

@@ -1,0 +1,4 @@
+resource "oxide_project" "shop" {
+  name        = "shop"
+  description = "The web shop"
+}
