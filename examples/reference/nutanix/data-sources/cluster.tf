@@ -1,0 +1,7 @@
+data "nutanix_cluster" "main" {
+  name = "cluster-a"
+}
+
+output "cluster_id" {
+  value = data.nutanix_cluster.main.id
+}
