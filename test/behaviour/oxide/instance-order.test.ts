@@ -93,7 +93,7 @@ describe("later", () => {
     expect(primary()).toBe("m");
     await made.edit({ network_interfaces: [z, m, a] });
     expect(primary()).toBe("z");
-    await made.edit({ network_interfaces: [a, m, { ...z, ip_config: { v6: { ip: "auto" } } }] });
+    await made.edit({ network_interfaces: [a, m, { ...z, ip_config: { v4: { ip: "auto" }, v6: { ip: "auto" } } }] });
     expect(primary()).toBe("z");
     expect((await made.plan()).action).toBe("none");
   });
