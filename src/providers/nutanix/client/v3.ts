@@ -58,12 +58,15 @@ export class V3 {
     return body as T;
   }
 
-  /** Reads every page. `options` go in the request's body: `filter`, `sort_attribute` and the like. */
-  async list<T extends Intent>(kind: V3Kind<T>, options: object = {}): Promise<T[]> {
+  /**
+   * Reads every page. `options` go in the request's body: `filter`, `sort_attribute` and the like. `below` names the
+   * object whose parts are listed.
+   */
+  async list<T extends Intent>(kind: V3Kind<T>, options: object = {}, below: readonly string[] = []): Promise<T[]> {
     const all: T[] = [];
     for (let pages = 0; pages < MOST_PAGES; pages++) {
       const body = { ...options, kind: kind.kind, offset: all.length, length: PAGE_SIZE };
-      const page = await this.call({ method: "POST", path: [kind.path, "list"], body, effect: "none" });
+      const page = await this.call({ method: "POST", path: [kind.path, ...below, "list"], body, effect: "none" });
       if (!isRecord(page) || !isRecord(page.metadata)) throw new Error(`The reply holds no list of ${kind.noun}s.`);
       const items = Array.isArray(page.entities) ? page.entities : [];
       all.push(...items);
