@@ -5,7 +5,6 @@ export interface Category {
   readonly key?: string;
   readonly value?: string;
   readonly description?: string;
-  readonly associations?: readonly { readonly count?: number }[];
 }
 
 export const categories: Kind<Category> = { noun: "category", namespace: "prism", path: ["config", "categories"] };
