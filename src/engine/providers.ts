@@ -5,6 +5,7 @@ import { join } from "node:path";
 const INCUMBENT_NAMESPACES: Record<string, string[]> = {
   // A module without `required_providers` implies the hashicorp namespace.
   openstack: ["terraform-provider-openstack", "hashicorp"],
+  nutanix: ["nutanix"],
   oxide: ["oxidecomputer"],
 };
 const REGISTRIES = ["registry.opentofu.org", "registry.terraform.io"];

@@ -92,6 +92,8 @@ export interface ResourceDefinition<Client, S extends Schema> extends Declaratio
    * deletion, nor while the provider's configuration is unknown.
    */
   review?(client: Client, review: Review<NoInfer<S>>): Promise<void>;
+  /** Warns, in a plan that destroys the object, of what else that will do. A replacement goes through `plan`. */
+  planDeletion?(deletion: Pick<Reading<NoInfer<S>>, "state" | "memory" | "warn">): void;
   /** Makes the object and saves its id. `read` runs next and supplies the rest. */
   create(client: Client, creation: Creation<NoInfer<S>>): Promise<void>;
   /** Returns null only when the cloud itself has said that the object is gone. */

@@ -72,6 +72,12 @@ class Driven {
     return this.state;
   }
 
+  /** The warnings of a plan that destroys it. */
+  async planDeletion() {
+    await this.refresh();
+    return (await this.#plan(null, this.state)).warnings;
+  }
+
   /** Destroys without a refresh. */
   async destroy() {
     if (this.state) await this.#apply(null, null);

@@ -23,7 +23,7 @@ export function describeProvider({ definition, fields }: Provider): Init<typeof 
     dataSourceSchemas: describeTypes(definition.dataSources),
     ephemeralResourceSchemas: describeTypes(definition.ephemeralResources),
     functions: describeFunctions(definition.functions),
-    serverCapabilities: { getProviderSchemaOptional: true, moveResourceState: true },
+    serverCapabilities: { planDestroy: true, getProviderSchemaOptional: true, moveResourceState: true },
   };
 }
 

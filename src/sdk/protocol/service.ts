@@ -3,7 +3,7 @@ import { Diagnostics, type Path } from "../diagnostics.ts";
 import type { Resource, StoredState } from "../resource.ts";
 import { Lifecycle } from "../runtime/lifecycle.ts";
 import { callFunction, Leases, readDataSource } from "../runtime/lookups.ts";
-import { planChange } from "../runtime/plan-change.ts";
+import { planChange, planDeletion } from "../runtime/plan-change.ts";
 import { decodePrivateState, emptyPrivateState, encodePrivateState } from "../runtime/private-state.ts";
 import type { Session } from "../runtime/session.ts";
 import { moveState, upgradeState } from "../runtime/stored-state.ts";
@@ -102,6 +102,7 @@ export function createService(session: Session): Service {
         const privateState = decodePrivateState(request.priorPrivate);
         const change = config && planChange(type, { config, prior, privateState }, diagnostics);
         if (change) await new Lifecycle(session, type, privateState, diagnostics).review(config, prior, change.planned);
+        else if (prior) planDeletion(type, prior, privateState, diagnostics);
         return {
           plannedState: encode(type, change?.planned ?? null),
           requiresReplace: change?.replacedBy.map((name) => encodePath([name])),

@@ -1,5 +1,5 @@
 import type { Diagnostics } from "../diagnostics.ts";
-import type { Planning, Resource } from "../resource.ts";
+import type { Planning, Resource, State } from "../resource.ts";
 import { equivalent } from "../schema/equivalence.ts";
 import type { Schema } from "../schema/field.ts";
 import { forcesReplacement, isUnset, planObject } from "../schema/plan.ts";
@@ -25,6 +25,15 @@ export function changedFields(resource: Resource<unknown>, prior: ValueObject, p
   return Object.entries(resource.fields)
     .filter(([name, spec]) => !equivalent(spec, prior[name] ?? null, planned[name] ?? null, legacy))
     .map(([name]) => name);
+}
+
+export function planDeletion(
+  { definition }: Resource<unknown>,
+  prior: ValueObject,
+  { memory }: PrivateState,
+  { warn }: Diagnostics,
+): void {
+  definition.planDeletion?.({ state: prior as State<Schema>, memory, warn });
 }
 
 export function planChange(resource: Resource<unknown>, request: PlanRequest, diagnostics: Diagnostics): PlannedChange {

@@ -40,6 +40,14 @@ test("if a boot disk cannot be detached, the instance boots from it as before", 
   expect(boot.state.id).toBe(boot.id);
 });
 
+test("a plan that destroys a disk warns only if it is attached", async () => {
+  const { disk, instance } = await sceneOf(target);
+  const data = await disk();
+  expect(await data.planDeletion()).toEqual([]);
+  const { id } = await instance({ disk_attachments: [data.id] });
+  expect(await data.planDeletion()).toEqual([expect.stringContaining(`attached to instance ${id}`)]);
+});
+
 test("a disk is not taken from an instance that the plan did not see", async () => {
   const { disk, instance, writesOf } = await sceneOf(target);
   const data = await disk();

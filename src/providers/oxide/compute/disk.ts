@@ -63,6 +63,15 @@ export const disk: OxideResource = oxideResource({
     }
   },
 
+  planDeletion({ state, memory, warn }) {
+    if (!memory.holder) return;
+    warn(
+      "Destroying an attached disk may stop its instance",
+      `The disk "${state.name}" is attached to instance ${memory.holder}. If that still has it and runs, it is stopped ` +
+        "while the disk is detached, and then started again.",
+    );
+  },
+
   async create(rack, { values, save }) {
     const { name, description, size, disk_type, read_only } = values;
     const { id } = await createNamed(rack, disks, {
