@@ -113,7 +113,7 @@ class Driven {
       priorPrivate: this.private,
     };
     const reply = this.#accept(await this.service.planResourceChange(request));
-    const replacedBy = reply.requiresReplace.map(({ steps }) => steps[0].selector.value);
+    const replacedBy = (reply.requiresReplace ?? []).map(({ steps }) => steps[0].selector.value);
     const isSame = isDeepStrictEqual(codec.decode(reply.plannedState), codec.decode(request.priorState));
     const change = replacedBy.length > 0 ? "replace" : isSame ? "none" : "update";
     return {
