@@ -48,14 +48,16 @@ export const v4: Codec = codec((name) => name.replace(/_(.)/g, (_, letter: strin
 export const v3: Codec = codec((name) => name);
 
 function codec(spell: (name: string) => string): Codec {
-  function encodeObject(fields: Fields, values: Body, changed?: ReadonlySet<unknown>): Body {
+  function encodeObject(fields: Fields, values: Body, changed?: ReadonlySet<unknown>, isUpdate = !!changed): Body {
     const body: Body = {};
     for (const [name, spec] of Object.entries(fields)) {
       if (spec.local || !(spec.required || spec.optional) || (changed && !changed.has(name))) continue;
       const key = spec.wire ?? spell(name);
-      const value = isEmpty(values[name]) ? undefined : encodeValue(spec, values[name]);
+      const value = isEmpty(values[name]) ? undefined : encodeValue(spec, values[name], isUpdate);
       if (!key.startsWith(VARIANT)) {
-        if (value !== undefined || changed) body[key] = value;
+        // A list emptied inside a block must also be taken out of what was read.
+        const isEmptied = isUpdate && !spec.block && Array.isArray(values[name]);
+        if (value !== undefined || changed || isEmptied) body[key] = value;
       } else if (value) {
         Object.assign(body, value, { $objectType: key.slice(VARIANT.length) });
       }
@@ -63,10 +65,10 @@ function codec(spell: (name: string) => string): Codec {
     return body;
   }
 
-  function encodeValue(spec: Spec, value: unknown): unknown {
+  function encodeValue(spec: Spec, value: unknown, isUpdate: boolean): unknown {
     const fields = fieldsInside(spec);
     if (!fields || !Array.isArray(value)) return value;
-    const objects = value.map((element) => encodeObject(fields, element));
+    const objects = value.map((element) => encodeObject(fields, element, undefined, isUpdate));
     return spec.maxItems === 1 ? objects[0] : objects;
   }
 
