@@ -4,6 +4,8 @@ import { getRequestListener } from "@hono/node-server";
 import { RealClock } from "./core/clock.ts";
 import type { SimulatedCloud } from "./core/cloud.ts";
 import { type LoggedRequest, RequestLog } from "./core/request-log.ts";
+import { createNutanix } from "./nutanix/index.ts";
+import { type NutanixOptions, resolveNutanixSettings } from "./nutanix/settings.ts";
 import { createOpenStack } from "./openstack/index.ts";
 import { type OpenStackOptions, resolveSettings } from "./openstack/settings.ts";
 import { createOxide } from "./oxide/index.ts";
@@ -13,6 +15,7 @@ export interface SimulatorOptions {
   /** The port on 127.0.0.1. By default the system picks a free one. */
   port?: number;
   openstack?: OpenStackOptions;
+  nutanix?: NutanixOptions;
   oxide?: OxideOptions;
 }
 
@@ -58,6 +61,7 @@ const CONTROL_ROOT = "freehold";
 /** Starts a freshly seeded simulator. Its objects live in memory until `close`. */
 export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
   const settings = resolveSettings(options.openstack);
+  const nutanixSettings = resolveNutanixSettings(options.nutanix);
   const oxideSettings = resolveOxideSettings(options.oxide);
   // An image upload may take any time, and clients choose when to drop an idle connection.
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
@@ -65,7 +69,10 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   const clock = new RealClock();
   const openstack = createOpenStack(url, settings, clock);
   // OpenStack has a root for each service, and takes whatever is left.
-  const mounts: Mount[] = [{ name: "oxide", root: "v1", cloud: createOxide(url, oxideSettings, clock) }];
+  const mounts: Mount[] = [
+    { name: "nutanix", root: "api", cloud: createNutanix(url, nutanixSettings, clock) },
+    { name: "oxide", root: "v1", cloud: createOxide(url, oxideSettings, clock) },
+  ];
   const clouds: SimulatedCloud[] = [openstack, ...mounts.map(({ cloud }) => cloud)];
   const log = new RequestLog();
   const interceptors = new Set<Interceptor>();

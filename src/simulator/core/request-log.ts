@@ -1,5 +1,5 @@
 export interface LoggedRequest {
-  /** An OpenStack service such as `identity` or `network`, or else `oxide`, `freehold` or `unknown`. */
+  /** An OpenStack service such as `identity` or `network`, or else `nutanix`, `oxide`, `freehold` or `unknown`. */
   readonly service: string;
   readonly method: string;
   /** From the simulator's root, with the query string. */
