@@ -115,7 +115,7 @@ export function v4DataSource<S extends Schema, T extends object>(definition: Loo
   });
 }
 
-const LISTING = {
+export const LISTING = {
   filter: string("An OData filter, such as `name eq 'web'`.").optional(),
   order_by: string("An OData order, such as `name desc`.").optional(),
   select: string("The fields to return, separated by commas.").optional(),
