@@ -1,6 +1,6 @@
 // What is made for one VM's pin: a category, which goes on the VM and on its hosts, and a policy that joins the two.
 // The names and the mark are released: later versions must recognise them.
-import type { Memory } from "../../../sdk/index.ts";
+import type { Memory, Reading, Schema } from "../../../sdk/index.ts";
 import { categories, type Label, labelOf } from "../categories/api.ts";
 import { type Kind, type Prism, quoted } from "../client/index.ts";
 import { hostAffinityPolicies, idsOf, type Policy, references } from "./api.ts";
@@ -83,4 +83,21 @@ export async function ensurePolicy(
 
 export function forgetParts(memory: Memory): void {
   memory.pin = {};
+}
+
+/** The result of a read that finds the VM gone. A refresh must not write, so what is left of its pin is only named. */
+export function reportGone({ memory, warn }: Pick<Reading<Schema>, "memory" | "warn">): null {
+  const { category, policy } = (memory.pin ?? {}) as Ids;
+  if (category) {
+    const steps = [
+      policy && `delete policy ${policy}`,
+      `take category ${category} off its hosts`,
+      "delete the category",
+    ];
+    warn(
+      "The VM was deleted elsewhere, and its pin may remain",
+      `To remove it: ${steps.filter(Boolean).join(", then ")}.`,
+    );
+  }
+  return null;
 }

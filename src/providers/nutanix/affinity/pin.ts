@@ -17,6 +17,7 @@ import {
   type PinCategory,
 } from "./pin-parts.ts";
 
+export { reportGone } from "./pin-parts.ts";
 export { whyOff } from "./why-off.ts";
 
 /** A list of at most one block. `pinnedHosts` and `affinityBlock` convert it. */
