@@ -1,5 +1,6 @@
 import type { Kind, Named } from "../client/index.ts";
 import type { Timed } from "../fields.ts";
+import type { IpVersion } from "../networks.ts";
 
 export const GIB: number = 2 ** 30;
 
@@ -33,8 +34,6 @@ export interface Disk extends Named, Timed {
 
 export const disks: Kind<Disk> = { noun: "disk", path: ["disks"] };
 
-export type IpVersion = "v4" | "v6";
-
 export const IP_VERSIONS: readonly IpVersion[] = ["v4", "v6"];
 
 export interface Stack {
@@ -67,10 +66,6 @@ export interface ExternalIp {
 /** A collection below an instance's path. */
 export function partsOf<T = Named>(instanceId: string, segment: string, noun: string): Kind<T> {
   return { noun, path: [...instances.path, instanceId, segment] };
-}
-
-export function versionOf(address: string): IpVersion {
-  return address.includes(":") ? "v6" : "v4";
 }
 
 /** Sizes of memory and of disks are given in bytes, but come in whole GiB. */

@@ -2,7 +2,8 @@ import { list, object, pair, string } from "../../../../sdk/index.ts";
 import { type Rack, unlessGone } from "../../client/index.ts";
 import { type OxideDataSource, oxideDataSource } from "../../declare.ts";
 import { idOf } from "../../fields.ts";
-import { type ExternalIp, instances, versionOf } from "../api.ts";
+import { versionOf } from "../../networks.ts";
+import { type ExternalIp, instances } from "../api.ts";
 import { normalIds, without } from "./ids.ts";
 import type { EphemeralIp, ExternalIps } from "./schema.ts";
 

@@ -15,7 +15,8 @@ import {
   type Values,
 } from "../../../../sdk/index.ts";
 import { description, idOf, name, nameOf, times } from "../../fields.ts";
-import { GIB, isWholeGib, versionOf } from "../api.ts";
+import { versionOf } from "../../networks.ts";
+import { GIB, isWholeGib } from "../api.ts";
 import { normalAddress, normalRange } from "./addresses.ts";
 
 const MOST_DISKS = 12;
