@@ -1,15 +1,9 @@
 import type { Planning } from "../../../../sdk/index.ts";
 import type { Rack } from "../../client/index.ts";
 import { goTime } from "../../fields.ts";
+import { type IpVersion, versionOf } from "../../networks.ts";
 import { vpcSubnets, vpcs } from "../../vpc/api.ts";
-import {
-  IP_VERSIONS,
-  type IpVersion,
-  type NetworkInterface,
-  networkInterfaces,
-  type Stack,
-  versionOf,
-} from "../api.ts";
+import { IP_VERSIONS, type NetworkInterface, networkInterfaces, type Stack } from "../api.ts";
 import { normalAddress, normalRange } from "./addresses.ts";
 import { ifKnown, inKnownOrder, isSameSet } from "./ids.ts";
 import type { AttachedInterface, InstanceSchema, InstanceValues, IpConfig, WantedInterface } from "./schema.ts";
