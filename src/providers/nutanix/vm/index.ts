@@ -1,3 +1,5 @@
 import type { Types } from "../declare.ts";
+import { allVms, oneVm } from "./data-sources.ts";
+import { virtualMachine } from "./virtual-machine.ts";
 
-export const virtualMachines: Types = { resources: [], dataSources: [] };
+export const virtualMachines: Types = { resources: [virtualMachine], dataSources: [oneVm, allVms] };
