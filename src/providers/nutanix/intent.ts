@@ -1,5 +1,15 @@
 // What all of the incumbent's v3 types share: the envelope around `spec` and `status`, and references to other objects.
-import { ArgumentError, blockSet, type Field, map, type Report, string, type Values } from "../../sdk/index.ts";
+import {
+  ArgumentError,
+  blockSet,
+  type Field,
+  map,
+  type Planning,
+  type Report,
+  string,
+  UNKNOWN,
+  type Values,
+} from "../../sdk/index.ts";
 import type { Intent, Metadata, Prism, V3Kind } from "./client/index.ts";
 import { type Body, text } from "./wire.ts";
 
@@ -32,13 +42,17 @@ export function decodeReference(found: Reference | null | undefined): Texts {
   return { kind: found.kind ?? "", uuid: found.uuid, ...(found.name === undefined ? {} : { name: found.name }) };
 }
 
-export interface Category {
-  name: string | null;
-  value: string | null;
-}
+export type Category = Record<"name" | "value", string | null>;
 
-/** The fields of every v3 type. All are `local`. Name `metadata` in `derived`: each update changes it. */
-export const intentFields = {
+/** The fields of every v3 type. All are `local`. Call `planMetadata` from `plan`. */
+export const intentFields: {
+  readonly api_version: Field<string | null>;
+  readonly metadata: Field<Texts | null>;
+  readonly state: Field<string | null>;
+  readonly categories: Field<Category[]>;
+  readonly project_reference: Field<Texts | null>;
+  readonly owner_reference: Field<Texts | null>;
+} = {
   api_version: string("The version of the v3 API that answered.").computed().local(),
   metadata: map(string(), "Prism's record of the object: its `uuid`, `spec_version` and times.").computed().local(),
   state: string("Whether Prism has carried out the last change, such as `COMPLETE`.").computed().local(),
@@ -54,6 +68,17 @@ export const intentFields = {
 };
 
 type IntentValues = Values<typeof intentFields>;
+
+/**
+ * Marks the entries of `metadata` that an update changes. Configurations use `metadata.uuid` as the id, so the whole
+ * map must not become unknown: that would replace whatever refers to the object.
+ */
+export function planMetadata({ prior, planned, changes }: Planning<Pick<typeof intentFields, "metadata">>): void {
+  const isChanged = Object.keys(planned).some((name) => name !== "timeouts" && changes(name as "metadata"));
+  if (!prior || !isChanged) return;
+  const changing = ["name", "spec_version", "spec_hash", "last_update_time"].map((key) => [key, UNKNOWN]);
+  planned.metadata = { ...prior.metadata, ...Object.fromEntries(changing) };
+}
 
 export function decodeIntent({ api_version, metadata = {}, status }: Intent): Report<IntentValues> {
   return {
