@@ -13,6 +13,8 @@ test.each([
   { uri: "https://ann:HUSH@files.test/a?sig=HUSH" },
   [{ op: "add", path: "/db_password", value: "HUSH" }],
   { tokens: ["HUSH"] },
+  { guestCustomization: { config: { metadata: "HUSH", cloudInitScript: { value: "HUSH" } } } },
+  { spec: { resources: { guest_customization: { sysprep: { unattend_xml: "HUSH" } } } } },
 ])("%j is logged without its secret", (body) => {
   const shown = showBody(JSON.stringify(body), []);
   expect(shown).not.toContain("HUSH");

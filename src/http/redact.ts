@@ -3,6 +3,9 @@ import { isRecord, parseJson, type Request } from "./message.ts";
 const hidden = "***";
 const secretName =
   /pass(word|wd|phrase|code)|(^|admin|[_-])pass$|secret|token|user_?data|(private|api|access|sync|url)[_-]?key|authorization|cookie|^(psk|payload|blob|contents)$/i;
+/** Nutanix's scripts and answer files hold passwords under plain names, such as `value`. */
+const guestCustomization = /^guest_?customization$/i;
+const enumName = /^(\$objectType|(install|datasource)_?type|name)$/i;
 const signingParameter = /sig|token|secret|pass|credential|auth|^key$|(api|access)[_-]?key/i;
 const deepest = 32;
 /** Hiding every occurrence of anything shorter would garble a message and give the secret away. */
@@ -36,7 +39,10 @@ function mapStrings(
 ): unknown {
   if (path.length > deepest) return hidden;
   const [name = "", parent] = path;
-  if (typeof value === "string") return change(value, secretName.test(name) || (name === "id" && parent === "token"));
+  if (typeof value === "string") {
+    const isGuestScript = !enumName.test(name) && path.some((outer) => guestCustomization.test(outer));
+    return change(value, isGuestScript || secretName.test(name) || (name === "id" && parent === "token"));
+  }
   if (typeof value === "number" && secretName.test(name)) return change(String(value), true);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, [name, ...path]));
   if (!isRecord(value)) return value;
