@@ -14,7 +14,7 @@ export function chooseAddress(
 ): string {
   const { ipam, name, leases } = subnet;
   if (!ipam) throw invalid(`The subnet ${name} is unmanaged, so it assigns no addresses.`);
-  const taken = [ipam.gateway, ipam.dhcpServer, ...promised];
+  const taken = [ipam.gateway, ipam.dhcpServer, ...ipam.reserved, ...promised];
   const isFree = (address: string) => !taken.includes(address) && (leases.get(address) ?? holder) === holder;
   if (wanted !== undefined) {
     const block = parseCidr(`${ipam.network}/${ipam.prefixLength}`);
