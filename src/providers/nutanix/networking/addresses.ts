@@ -16,7 +16,7 @@ export function isPrefixLength(family: Family): Check<number> {
   return (length) => (length >= 0 && length <= BITS[family] ? undefined : `must be from 0 to ${BITS[family]}`);
 }
 
-function canonical(address: string): string {
+export function canonical(address: string): string {
   return isIP(address) === 6 ? new SocketAddress({ address, family: "ipv6" }).address : address;
 }
 

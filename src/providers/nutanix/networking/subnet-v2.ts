@@ -9,7 +9,7 @@ import {
   v4Resource,
 } from "../declare.ts";
 import { count, flag, many, one, text, v4 } from "../wire.ts";
-import { addresses, type Family, ip, mayHold, network } from "./addresses.ts";
+import { addresses, canonical, type Family, ip, mayHold, network } from "./addresses.ts";
 import { entity, reportedOne, tenantId } from "./entity.ts";
 import { decodeVpc, type Vpc, vpcFields } from "./vpc-v2.ts";
 
@@ -41,7 +41,8 @@ const ipConfig = (family: Family) =>
 const reserved = {
   value: string("The address, of either family.")
     .required()
-    .check((value) => (isIP(value) ? undefined : "must be an IP address")),
+    .check((value) => (isIP(value) ? undefined : "must be an IP address"))
+    .comparedAs(canonical),
   prefix_length: count("The length of its prefix."),
 };
 

@@ -1,0 +1,7 @@
+data "nutanix_vpc" "shop" {
+  vpc_name = "shop"
+}
+
+output "vpc_id" {
+  value = data.nutanix_vpc.shop.id
+}
