@@ -3,6 +3,7 @@ import {
   type DataSource,
   type DataSourceDefinition,
   dataSource,
+  type Field,
   int,
   list,
   object,
@@ -115,7 +116,7 @@ export function v4DataSource<S extends Schema, T extends object>(definition: Loo
   });
 }
 
-export const LISTING = {
+export const LISTING: { [Name in keyof Listing]-?: Field<Required<Listing>[Name]> } = {
   filter: string("An OData filter, such as `name eq 'web'`.").optional(),
   order_by: string("An OData order, such as `name desc`.").optional(),
   select: string("The fields to return, separated by commas.").optional(),
