@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { UNKNOWN } from "../../../sdk/index.ts";
-import { affinityBlock, checkPin, readPin, setPin, whyOff } from "../affinity/pin.ts";
+import { affinityBlock, checkPin, readPin, reportGone, setPin, whyOff } from "../affinity/pin.ts";
 import { type NutanixResource, nutanixResource } from "../declare.ts";
 import { vms } from "./api.ts";
 import { known, only } from "./drafts.ts";
@@ -35,9 +35,9 @@ export const virtualMachine: NutanixResource = nutanixResource({
     if (!isSettled) await checkPin(prism, known(planned.cluster_uuid), hostIds);
   },
 
-  async read(prism, { state, memory, imported }) {
+  async read(prism, { state, memory, imported, warn }) {
     const vm = await prism.v3.find(vms, state.id);
-    if (!vm) return null;
+    if (!vm) return reportGone({ memory, warn });
     const report = reportShared(vm);
     const { hostIds = [], category } = (await readPin(prism, memory, state.id).catch(unlessPinned(state))) ?? {};
     memory.whyOff = report.power_state === "OFF" ? await whyOff(prism, memory, state.id) : undefined;

@@ -1,5 +1,5 @@
 import type { Reading, Schema } from "../../../sdk/index.ts";
-import { affinityBlock, readPin, whyOff } from "../affinity/pin.ts";
+import { affinityBlock, readPin, reportGone, whyOff } from "../affinity/pin.ts";
 import type { Prism } from "../client/index.ts";
 import { v4 } from "../wire.ts";
 import { type Vm, vms } from "./api.ts";
@@ -24,9 +24,9 @@ export function decodeVm(vm: Vm, fields: Schema = vmFields): Block {
   return { ...values, nics: blocksOf(values.nics).map(inBothSpellings) };
 }
 
-export async function read(prism: Prism, { state, memory, imported }: Reading<Schema>): Promise<Block | null> {
+export async function read(prism: Prism, { state, memory, imported, warn }: Reading<Schema>): Promise<Block | null> {
   const vm = await prism.v4.find(vms, state.id);
-  if (!vm) return null;
+  if (!vm) return reportGone({ memory, warn });
   const values = decodeVm(vm);
   for (const kind of DEVICE_KINDS) {
     values[kind.name] = inKnownOrder(kind, blocksOf(state[kind.name]), blocksOf(values[kind.name]), imported);
