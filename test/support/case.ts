@@ -167,7 +167,7 @@ export function runCase(target, testCase: Case) {
         await copy.apply();
         const writes = target.simulator?.requests
           .slice(sent)
-          .filter(({ method, service }) => method !== "GET" && method !== "HEAD" && service !== "identity");
+          .filter(({ method, service }) => !/^(GET|HEAD|OPTIONS)$/.test(method) && service !== "identity");
         expect(writes ?? []).toEqual([]);
         await expectEmptyPlan(copy);
       } finally {
