@@ -1,7 +1,7 @@
 import type { Types } from "../declare.ts";
 import { containerLookups } from "./container.ts";
-import { imageV2, imageV2Lookups } from "./image/v2.ts";
-import { image, imageLookup } from "./image/v3.ts";
+import { imageV2, imageV2Lookups } from "./image/v2/index.ts";
+import { image, imageLookup } from "./image/v3/index.ts";
 import { groupCategories } from "./volume-group/categories.ts";
 import { volumeDisk } from "./volume-group/disk.ts";
 import { volumeGroup } from "./volume-group/group.ts";

@@ -5,10 +5,10 @@ import type { Router } from "../api/router.ts";
 import type { Task } from "../api/tasks.ts";
 import { page, serveV4, taskOn } from "../api/v4.ts";
 import type { Prism } from "../prism.ts";
-import { AHV, type Disk, type Vm, disk as vmDisk } from "../vms/shapes.ts";
+import { AHV, type Disk, type Vm } from "../vms/shapes.ts";
+import { categoryReferences, clientAttachment, clientBody, GROUPS, VOLUMES, vmAttachment } from "./schema.ts";
 import type { IscsiClient, VolumeGroup } from "./tables.ts";
 import { freeIndex } from "./volume-disks.ts";
-import { categoryReferences, clientAttachment, clientBody, GROUPS, VOLUMES, vmAttachment } from "./volume-shapes.ts";
 
 type ClientBody = z.output<typeof clientBody>;
 
@@ -114,11 +114,12 @@ function attachVm(prism: Prism, group: VolumeGroup, vm: Vm, wantedIndex?: number
   checkSharing(group.settings, attached.length + 1, group.clientIds.length);
   const { disks = [] } = vm;
   const taken = disks.flatMap(({ diskAddress: { busType, index } }) => (busType === "SCSI" ? [index] : []));
-  const disk = vmDisk.parse({
+  const disk: Disk = {
+    $objectType: `${AHV}.Disk`,
     extId: prism.store.newId(),
-    diskAddress: { index: freeIndex(taken, wantedIndex) },
+    diskAddress: { $objectType: `${AHV}.DiskAddress`, busType: "SCSI", index: freeIndex(taken, wantedIndex) },
     backingInfo: { $objectType: `${AHV}.ADSFVolumeGroupReference`, volumeGroupExtId: group.id },
-  });
+  };
   prism.vms.change(vm, { disks: [...disks, disk] });
 }
 

@@ -6,8 +6,8 @@ import type { Router } from "../api/router.ts";
 import { guardedTask, page, taskOn } from "../api/v4.ts";
 import type { Prism } from "../prism.ts";
 import { sizeOfVmDisk } from "./images.ts";
+import { diskBody, GROUPS, VOLUMES } from "./schema.ts";
 import type { VolumeDisk, VolumeGroup } from "./tables.ts";
-import { diskBody, GROUPS, VOLUMES } from "./volume-shapes.ts";
 
 type DiskBody = z.output<typeof diskBody>;
 

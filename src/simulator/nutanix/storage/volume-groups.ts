@@ -4,9 +4,9 @@ import type { Router } from "../api/router.ts";
 import { serveV4 } from "../api/v4.ts";
 import type { Prism } from "../prism.ts";
 import { checkSharing, vmsOf } from "./attachments.ts";
+import { GROUPS, groupBody } from "./schema.ts";
 import type { VolumeGroup } from "./tables.ts";
 import { addDisk } from "./volume-disks.ts";
-import { GROUPS, groupBody } from "./volume-shapes.ts";
 
 export function serveVolumeGroups(api: Router, prism: Prism): void {
   const { volumeGroups, volumeDisks } = prism.storage;

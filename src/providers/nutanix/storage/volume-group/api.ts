@@ -32,7 +32,12 @@ export const volumeGroups: Kind<VolumeGroup> = {
   rel: "volumes:config:volume-group",
 };
 
-export const iscsiClients: Kind<{ readonly iscsiInitiatorName?: string }> = {
+interface IscsiClient {
+  readonly iscsiInitiatorName?: string;
+  readonly enabledAuthentications?: string;
+}
+
+export const iscsiClients: Kind<IscsiClient> = {
   noun: "iSCSI client",
   namespace: "volumes",
   path: ["config", "iscsi-clients"],

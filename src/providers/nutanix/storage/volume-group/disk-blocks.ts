@@ -1,31 +1,11 @@
 // A group's `disks` blocks. They cover only the disks that they name, so other resources can add theirs.
 import { ArgumentError, type Draft, type Memory, type Planning, UNKNOWN } from "../../../../sdk/index.ts";
 import type { Prism } from "../../client/index.ts";
-import { many } from "../../wire.ts";
 import { dig } from "../drafts.ts";
 import { type Disk, disksOf } from "./api.ts";
-import {
-  createDisk,
-  type DiskValues,
-  decodeDisk,
-  diskFields,
-  madeDisks,
-  refuseLoss,
-  sourceOf,
-  updateDisk,
-  validateDisk,
-} from "./disks.ts";
+import { createDisk, decodeDisk, madeDisks, refuseLoss, sourceOf, updateDisk, validateDisk } from "./disks.ts";
 import { isFlash } from "./features.ts";
-
-export const diskBlocks = {
-  disks: many(
-    "A disk, known by its `index`. Removing the block deletes the disk, if this resource made it. Without any such " +
-      "block, the group's disks are left alone.",
-    diskFields,
-  )
-    .identifiedBy("ext_id")
-    .local(),
-};
+import type { DiskValues, diskBlocks } from "./schema.ts";
 
 export function validateBlocks(blocks: unknown): void {
   if (!Array.isArray(blocks)) return;

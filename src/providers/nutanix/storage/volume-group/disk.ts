@@ -2,7 +2,8 @@ import { string } from "../../../../sdk/index.ts";
 import { type NutanixResource, nutanixResource } from "../../declare.ts";
 import { cannotChange, twoIds } from "../drafts.ts";
 import { disksOf } from "./api.ts";
-import { createDisk, decodeDisk, diskFields, refuseLoss, updateDisk, validateDisk } from "./disks.ts";
+import { createDisk, decodeDisk, refuseLoss, updateDisk, validateDisk } from "./disks.ts";
+import { diskFields } from "./schema.ts";
 
 export const volumeDisk: NutanixResource = nutanixResource({
   type: "nutanix_volume_group_disk_v2",

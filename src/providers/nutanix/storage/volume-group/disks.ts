@@ -1,37 +1,12 @@
 // A volume disk, whether it is a block of its group or a resource of its own. No edit ever replaces or shrinks one.
-import { ArgumentError, blockList, int, list, type Memory, string, type Values } from "../../../../sdk/index.ts";
+import { ArgumentError, type Memory } from "../../../../sdk/index.ts";
 import type { Prism } from "../../client/index.ts";
 import { overlay } from "../../declare.ts";
-import { count, text, v4 } from "../../wire.ts";
+import { v4 } from "../../wire.ts";
 import { cannotChange, dig } from "../drafts.ts";
 import { type Disk, disksOf } from "./api.ts";
-import { decodeFeatures, isFlash, storageFeatures } from "./features.ts";
-
-const CONTAINER = "STORAGE_CONTAINER";
-
-export const diskFields = {
-  ext_id: string("The disk's id.").computed(),
-  index: count("Its place in the group, which cannot change.").check((index) =>
-    index >= 0 ? undefined : "cannot be negative",
-  ),
-  disk_size_bytes: int("Its size. It grows in place, and a smaller size is refused.")
-    .required()
-    .check((size) => (size > 0 ? undefined : "must be more than 0")),
-  description: text("What it is for."),
-  disk_data_source_reference: blockList(
-    "Required: the container for an empty disk, or what to clone. Another source is refused.",
-    {
-      ext_id: string("The source's id.").required(),
-      entity_type: text("What it is.").oneOf(CONTAINER, "VM_DISK", "VOLUME_DISK", "DISK_RECOVERY_POINT"),
-      name: text("Its name."),
-      uris: list(string(), "Its URIs.").optional().computed(),
-    },
-  )
-    .atMost(1)
-    .comparedAs((all) => all.map(({ ext_id }) => ({ ext_id, entity_type: null, name: null, uris: null }))),
-  disk_storage_features: storageFeatures("Settings that override the group's."),
-};
-export type DiskValues = Values<typeof diskFields>;
+import { decodeFeatures, isFlash } from "./features.ts";
+import { CONTAINER, type DiskValues, diskFields } from "./schema.ts";
 
 export const sourceOf = (disk: unknown): unknown => dig(disk, "disk_data_source_reference", "ext_id");
 

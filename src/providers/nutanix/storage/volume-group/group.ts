@@ -1,43 +1,13 @@
-import { string, type Values } from "../../../../sdk/index.ts";
+import type { Values } from "../../../../sdk/index.ts";
 import type { Prism } from "../../client/index.ts";
 import { type NutanixResource, nutanixResource, overlay } from "../../declare.ts";
-import { flag, one, text, v4 } from "../../wire.ts";
+import { v4 } from "../../wire.ts";
 import { cannotChange } from "../drafts.ts";
 import { volumeGroups } from "./api.ts";
 import { attachedTo } from "./attachments.ts";
-import { applyBlocks, diskBlocks, planBlocks, readBlocks, validateBlocks } from "./disk-blocks.ts";
-import { decodeFeatures, storageFeatures } from "./features.ts";
-
-const authentication = text("How iSCSI clients check the target.").oneOf("CHAP", "NONE");
-
-export const groupFields = {
-  ext_id: string("The group's id.").computed(),
-  name: string("Its name.").required(),
-  description: text("What it is for."),
-  cluster_reference: string("The id of its cluster. A change is refused, as it would lose the disks.").required(),
-  sharing_status: text("Whether more than one VM or client may attach.").oneOf("SHARED", "NOT_SHARED"),
-  should_load_balance_vm_attachments: flag("Whether VMs' I/O is spread over the cluster. It rules out iSCSI clients."),
-  target_name: text("The iSCSI target's name."),
-  enabled_authentications: authentication,
-  iscsi_features: one("iSCSI settings.", { enabled_authentications: authentication }),
-  storage_features: storageFeatures("Settings for all its disks."),
-  usage_type: text("A hint at its use.").oneOf("USER", "INTERNAL", "TEMPORARY", "BACKUP_TARGET"),
-  created_by: text("The user or service that made it."),
-  is_hidden: flag("Whether Prism's pages hide it."),
-};
-
-const schema = {
-  ...groupFields,
-  ...diskBlocks,
-  iscsi_features: one("iSCSI settings.", {
-    enabled_authentications: authentication,
-    target_secret: text("The target's CHAP secret.").sensitive().unreadable(),
-  }),
-  target_prefix: text("The start of the target's name, which Prism completes.").unreadable(),
-  // Prism changes these two as things attach, which must not show as drift.
-  attachment_type: text("What it is meant to be attached to.").oneOf("NONE", "DIRECT", "EXTERNAL").unreadable(),
-  protocol: text("How external clients are meant to reach it.").oneOf("NOT_ASSIGNED", "ISCSI", "NVMF").unreadable(),
-};
+import { applyBlocks, planBlocks, readBlocks, validateBlocks } from "./disk-blocks.ts";
+import { decodeFeatures } from "./features.ts";
+import { groupSchema as schema } from "./schema.ts";
 
 export const volumeGroup: NutanixResource = nutanixResource({
   type: "nutanix_volume_group_v2",

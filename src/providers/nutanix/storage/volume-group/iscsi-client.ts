@@ -61,6 +61,7 @@ export const iscsiAttachment: NutanixResource = nutanixResource({
     if (!id) throw new Error("Prism did not name the client. It may be attached: look for it, and import it.");
     if (before.includes(id)) throw alreadyAttached(`iSCSI client ${id}`, group, `${group}/${id}`);
     save({ id });
+    await checkLogin(prism, id, values.enabled_authentications);
   },
 
   async read(prism, { state, imported }) {
@@ -91,6 +92,15 @@ export const iscsiAttachment: NutanixResource = nutanixResource({
     return { id, vg_ext_id };
   },
 });
+
+/** A client that another group has too may keep the login that it had. */
+async function checkLogin(prism: Prism, id: string, wanted: string | null): Promise<void> {
+  if (!wanted) return;
+  const { enabledAuthentications: found = wanted } = await prism.v4.get(iscsiClients, id);
+  if (found === wanted) return;
+  const reason = `Prism already knew iSCSI client ${id}, whose login is ${found}, not ${wanted}, for all its groups.`;
+  throw new ArgumentError("enabled_authentications", reason);
+}
 
 async function clientsOf(prism: Prism, groupId: string): Promise<string[]> {
   return (await attachedTo(prism, groupId, "external-iscsi-attachments")) ?? [];

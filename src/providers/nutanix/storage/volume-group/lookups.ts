@@ -4,8 +4,7 @@ import { LISTING, type NutanixDataSource, nutanixDataSource, v4DataSource } from
 import { v4 } from "../../wire.ts";
 import { identity } from "../fields.ts";
 import { disksOf, volumeGroups } from "./api.ts";
-import { diskFields } from "./disks.ts";
-import { groupFields } from "./group.ts";
+import { diskFields, groupFields } from "./schema.ts";
 
 const group = { ...groupFields, ...identity };
 const disk = { ...diskFields, ...identity, storage_container_id: string("The container that holds the disk.") };

@@ -1,12 +1,12 @@
-import { ArgumentError, computedOnly, type Planning, string, UNKNOWN, type Values } from "../../../../sdk/index.ts";
-import { type NutanixDataSource, type NutanixResource, nutanixDataSource, nutanixResource } from "../../declare.ts";
-import { encodeMetadata, findOne } from "../../intent.ts";
-import { text, v3 } from "../../wire.ts";
-import { cannotChange, dig } from "../drafts.ts";
-import { type Checksum, V3_ALGORITHMS, v3Images } from "./api.ts";
-import { assertDigest, type Contents, planContents } from "./contents.ts";
-import { inspect, upload } from "./upload.ts";
-import { decodeV3, v3Fields } from "./v3-shape.ts";
+import { ArgumentError, computedOnly, type Planning, string, UNKNOWN, type Values } from "../../../../../sdk/index.ts";
+import { type NutanixDataSource, type NutanixResource, nutanixDataSource, nutanixResource } from "../../../declare.ts";
+import { encodeMetadata, findOne } from "../../../intent.ts";
+import { text, v3 } from "../../../wire.ts";
+import { cannotChange, dig } from "../../drafts.ts";
+import { type Checksum, V3_ALGORITHMS, v3Images } from "../api.ts";
+import { assertDigest, type Contents, planContents } from "../contents.ts";
+import { inspect, upload } from "../upload.ts";
+import { decodeV3, v3Fields } from "./schema.ts";
 
 const schema = {
   ...v3Fields,

@@ -1,18 +1,18 @@
-import { ArgumentError, type Creation, string, UNKNOWN, type Values } from "../../../../sdk/index.ts";
-import type { Prism } from "../../client/index.ts";
+import { ArgumentError, type Creation, string, UNKNOWN, type Values } from "../../../../../sdk/index.ts";
+import type { Prism } from "../../../client/index.ts";
 import {
   type NutanixDataSource,
   type NutanixResource,
   nutanixResource,
   v4DataSource,
   v4ListDataSource,
-} from "../../declare.ts";
-import { type Body, v4 } from "../../wire.ts";
-import { dig } from "../drafts.ts";
-import { type Checksum, images, v3Images } from "./api.ts";
-import { assertDigest, type Contents, planContents } from "./contents.ts";
-import { inspect, upload } from "./upload.ts";
-import { CHECKSUM_TYPES, imageShape, v2Fields } from "./v2-shape.ts";
+} from "../../../declare.ts";
+import { type Body, v4 } from "../../../wire.ts";
+import { dig } from "../../drafts.ts";
+import { type Checksum, images, v3Images } from "../api.ts";
+import { assertDigest, type Contents, planContents } from "../contents.ts";
+import { inspect, upload } from "../upload.ts";
+import { CHECKSUM_TYPES, imageShape, v2Fields } from "./schema.ts";
 
 const schema = {
   ...v2Fields,

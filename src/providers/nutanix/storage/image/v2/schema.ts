@@ -1,8 +1,8 @@
-import { bool, computedOnly, type Field, int, list, object, string } from "../../../../sdk/index.ts";
-import type { Shape } from "../../declare.ts";
-import { one, variant } from "../../wire.ts";
-import { identity } from "../fields.ts";
-import { type Checksum, type Image, images } from "./api.ts";
+import { bool, computedOnly, type Field, int, list, object, string } from "../../../../../sdk/index.ts";
+import type { Shape } from "../../../declare.ts";
+import { one, variant } from "../../../wire.ts";
+import { identity } from "../../fields.ts";
+import { type Checksum, type Image, images } from "../api.ts";
 
 export const CHECKSUM_TYPES: Readonly<Record<Checksum["algorithm"], string>> = {
   sha1: "vmm.v4.content.ImageSha1Checksum",

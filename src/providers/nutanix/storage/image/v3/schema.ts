@@ -8,10 +8,10 @@ import {
   type Report,
   string,
   type Values,
-} from "../../../../sdk/index.ts";
-import { decodeIntent, decodeReference, intentFields, type Reference, reference } from "../../intent.ts";
-import { one, text } from "../../wire.ts";
-import type { V3Image } from "./api.ts";
+} from "../../../../../sdk/index.ts";
+import { decodeIntent, decodeReference, intentFields, type Reference, reference } from "../../../intent.ts";
+import { one, text } from "../../../wire.ts";
+import type { V3Image } from "../api.ts";
 
 function exactKeys(...keys: string[]): (value: Record<string, string>) => string | undefined {
   return (value) => {
