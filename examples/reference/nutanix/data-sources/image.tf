@@ -1,0 +1,3 @@
+data "nutanix_image" "by_name" {
+  image_name = "tiny"
+}

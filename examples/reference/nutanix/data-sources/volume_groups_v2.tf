@@ -1,0 +1,3 @@
+data "nutanix_volume_groups_v2" "archives" {
+  filter = "name eq 'archive'"
+}

@@ -1,0 +1,4 @@
+resource "nutanix_image" "installer" {
+  name       = "installer"
+  source_uri = "https://images.example/installer.iso"
+}

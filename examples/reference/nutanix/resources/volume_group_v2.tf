@@ -1,0 +1,18 @@
+data "nutanix_storage_containers_v2" "for_database" {
+  filter = "name eq 'default' and clusterName eq 'cluster-a'"
+}
+
+resource "nutanix_volume_group_v2" "database" {
+  name              = "database"
+  cluster_reference = data.nutanix_storage_containers_v2.for_database.storage_containers[0].cluster_ext_id
+
+  disks {
+    index           = 0
+    disk_size_bytes = 100 * pow(1024, 3)
+
+    disk_data_source_reference {
+      entity_type = "STORAGE_CONTAINER"
+      ext_id      = data.nutanix_storage_containers_v2.for_database.storage_containers[0].ext_id
+    }
+  }
+}
