@@ -11,7 +11,16 @@ export function reportedOne<S extends Schema>(description: string, fields: S): F
   return reported(description, fields).atMost(1);
 }
 
-export const entity = {
+type Texts<Name extends string> = Record<Name, string | null>;
+type Metadata = Texts<"owner_reference_id" | "owner_user_name" | "project_reference_id" | "project_name"> & {
+  category_ids: string[] | null;
+};
+
+export const entity: {
+  ext_id: Field<string | null>;
+  links: Field<Texts<"href" | "rel">[] | null>;
+  metadata: Field<Metadata[]>;
+} = {
   ext_id: string("The object's id.").computed(),
   links: reported("Related API objects.", { href: text("The URL."), rel: text("What it leads to.") }),
   metadata: one("The owner, project and categories.", {

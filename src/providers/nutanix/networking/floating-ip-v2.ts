@@ -11,8 +11,8 @@ import {
 import { type Body, text, v4 } from "../wire.ts";
 import { address } from "./addresses.ts";
 import { entity, reportedOne, tenantId } from "./entity.ts";
-import { decodeSubnet, type Subnet, subnetFields } from "./subnet-v2.ts";
-import { decodeVpc, type Vpc, vpcFields } from "./vpc-v2.ts";
+import { decodeSubnet, includedSubnet, type Subnet } from "./subnet-v2.ts";
+import { decodeVpc, includedVpc, type Vpc } from "./vpc-v2.ts";
 
 interface FloatingIp {
   readonly association?: { readonly $objectType?: string; readonly loadBalancerSessionReference?: string };
@@ -79,8 +79,8 @@ const schema = {
   vpc_reference: string("The id of the VPC that it leads to. Set it in `association`.").computed(),
   vm_nic_reference: string("The id of the NIC that it leads to. Set it in `association`.").computed(),
   vm_nic: reportedOne("That NIC, where Prism includes it.", { private_ip: text("The NIC's address.") }),
-  vpc: reportedOne("That VPC, where Prism includes it.", vpcFields).local(),
-  external_subnet: reportedOne("The external subnet, where Prism includes it.", subnetFields).local(),
+  vpc: includedVpc,
+  external_subnet: includedSubnet,
 };
 
 function decode({ association = {}, externalSubnet, vpc }: FloatingIp): Report<Values<typeof schema>> {
@@ -125,6 +125,8 @@ export const floatingIpV2: NutanixResource = v4Resource({
   encode: associationOf,
   async update(prism, { prior, values, changed }) {
     const changes = v4.encode(schema, values, changed);
+    // The old address belongs to the old subnet.
+    if (changed.has("external_subnet_reference") && values.floating_ip.length === 0) changes.floatingIp = undefined;
     if (TARGET.some((name) => changed.has(name))) {
       const cleared = Object.fromEntries(ECHOES.map((name) => [name, undefined]));
       await prism.v4.update(kind, prior.id, (found) => ({

@@ -1,7 +1,7 @@
 import { ArgumentError, computedOnly, map, string, UNKNOWN, type Values } from "../../../sdk/index.ts";
 import type { Prism, V3Kind } from "../client/index.ts";
 import { type NutanixDataSource, type NutanixResource, nutanixDataSource, nutanixResource } from "../declare.ts";
-import { encodeMetadata, type Reference } from "../intent.ts";
+import { encodeMetadata, planMetadata, type Reference } from "../intent.ts";
 import { text, v3 } from "../wire.ts";
 import { isAddress } from "./addresses.ts";
 import { reportedOne } from "./entity.ts";
@@ -58,7 +58,7 @@ export const floatingIp: NutanixResource = nutanixResource({
   description: "An address on an external subnet that leads to a NIC or an address in a VPC, through the v3 API.",
   schema,
   conflicts: [SUBNET, VPC],
-  derived: { metadata: "always", vpc_reference_uuid: ["vm_nic_reference_uuid", "vpc_reference_name", "private_ip"] },
+  derived: { vpc_reference_uuid: ["vm_nic_reference_uuid", "vpc_reference_name", "private_ip"] },
   validate(config) {
     if (!SUBNET.some((name) => config[name])) throw new ArgumentError(SUBNET[0], `Set ${SUBNET.join(" or ")}.`);
     const { private_ip, vm_nic_reference_uuid: nic } = config;
@@ -69,8 +69,10 @@ export const floatingIp: NutanixResource = nutanixResource({
       throw new ArgumentError(VPC[0], `With private_ip, set ${VPC.join(" or ")}.`);
     }
   },
-  plan({ config, prior, replace }) {
+  plan(planning) {
+    const { config, prior, replace } = planning;
     if (prior?.external_subnet_reference_name && config.external_subnet_reference_name) replace(SUBNET[1]);
+    planMetadata(planning);
   },
   async create(prism, { config, save }) {
     const external_subnet_reference = referTo("subnet", await subnetOf(prism, config));

@@ -13,13 +13,13 @@ import { type NutanixDataSource, nutanixDataSource } from "../declare.ts";
 import { decodeReference, findOne, reference } from "../intent.ts";
 import { text, v3 } from "../wire.ts";
 import { reported } from "./entity.ts";
-import { decodeSubnet, type Subnet, subnetFields, subnets } from "./subnet.ts";
+import { decodeSubnet, readOnlySubnet, type Subnet, subnets } from "./subnet.ts";
 import { actual, v3ListDataSource } from "./v3.ts";
 
 const message = { message: text("The text."), reason: text("Its code."), details: map(string(), "More about it.") };
 
 const fields = computedOnly({
-  ...subnetFields,
+  ...readOnlySubnet,
   subnet_id: text("The subnet's id."),
   subnet_name: text("The subnet's name."),
   vpc_reference: reference("An overlay subnet's VPC."),

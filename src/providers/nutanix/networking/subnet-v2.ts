@@ -1,5 +1,15 @@
 import { isIP } from "node:net";
-import { ArgumentError, type Draft, int, list, type Report, string, UNKNOWN, type Values } from "../../../sdk/index.ts";
+import {
+  ArgumentError,
+  type Draft,
+  type Field,
+  int,
+  list,
+  type Report,
+  string,
+  UNKNOWN,
+  type Values,
+} from "../../../sdk/index.ts";
 import type { Kind } from "../client/index.ts";
 import {
   type NutanixDataSource,
@@ -11,7 +21,7 @@ import {
 import { count, flag, many, one, text, v4 } from "../wire.ts";
 import { addresses, canonical, type Family, ip, mayHold, network } from "./addresses.ts";
 import { entity, reportedOne, tenantId } from "./entity.ts";
-import { decodeVpc, type Vpc, vpcFields } from "./vpc-v2.ts";
+import { decodeVpc, includedVpc, type Vpc } from "./vpc-v2.ts";
 
 export interface Subnet {
   readonly reservedIpAddresses?: readonly { readonly ipv4?: object; readonly ipv6?: object }[];
@@ -68,7 +78,7 @@ const virtualSwitch = {
   }),
 };
 
-export const subnetFields = {
+const subnetFields = {
   ...entity,
   name: string("The subnet's name.").required(),
   description: string("What the subnet is for.").optional(),
@@ -99,7 +109,7 @@ export const subnetFields = {
   ip_prefix: string("The network in CIDR notation.").computed(),
   migration_state: string("How far a move to the network controller has come.").computed(),
   virtual_switch: reportedOne("The virtual switch, where Prism includes it.", virtualSwitch),
-  vpc: reportedOne("The VPC, where Prism includes it.", vpcFields).local(),
+  vpc: includedVpc,
   ip_usage: reportedOne("How many addresses are in use.", {
     num_macs: count("The number of NICs."),
     num_free_ips: count("The number of free addresses.").wire("numFreeIPs"),
@@ -113,6 +123,12 @@ export const subnetFields = {
 };
 
 type SubnetValues = Values<typeof subnetFields>;
+
+/** A subnet inside another object. Its owner decodes it with `decodeSubnet`. */
+export const includedSubnet: Field<SubnetValues[] | null> = reportedOne(
+  "The subnet, where Prism includes it.",
+  subnetFields,
+).local();
 
 export function decodeSubnet(subnet: Subnet): Report<SubnetValues> {
   return {

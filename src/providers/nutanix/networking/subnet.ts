@@ -1,6 +1,7 @@
 import { isIPv4 } from "node:net";
 import {
   ArgumentError,
+  computedOnly,
   type Draft,
   type Field,
   list,
@@ -18,6 +19,7 @@ import {
   encodeMetadata,
   encodeReference,
   intentFields,
+  planMetadata,
   type Reference,
   reference,
 } from "../intent.ts";
@@ -39,6 +41,7 @@ export const subnets: V3Kind<Subnet> = { noun: "subnet", kind: "subnet", path: "
 
 type Texts = Record<string, string>;
 
+const NETWORK = ["subnet_ip", "prefix_length"] as const;
 const OPTION_KEYS = ["boot_file_name", "domain_name", "tftp_server_name"];
 const SERVER_KEYS = ["ip", "ipv6", "fqdn"];
 
@@ -92,8 +95,7 @@ const inDhcpOptions = {
   dhcp_domain_search_list: list(string(), "The domains to search.").optional().computed().wire("domain_search_list"),
 };
 
-/** What the resource shares with the data sources. */
-export const subnetFields = {
+const subnetFields = {
   ...intentFields,
   ...inSpec,
   ...inResources,
@@ -113,6 +115,9 @@ export const subnetFields = {
   dhcp_server_address: keyed(SERVER_KEYS, "The address from which Prism answers DHCP."),
   dhcp_server_address_port: count("The DHCP server's port."),
 };
+
+/** What the resource shares with the data sources. */
+export const readOnlySubnet: typeof subnetFields = computedOnly(subnetFields);
 
 const schema = { ...subnetFields, vpc_reference_uuid: text("The id of an overlay subnet's VPC.").replaces() };
 
@@ -202,7 +207,7 @@ export const subnet: NutanixResource = nutanixResource({
     ["vpc_reference_uuid", "cluster_uuid"],
   ],
   validate,
-  derived: { metadata: "always", cluster_name: ["cluster_uuid"], dhcp_server_address: ["subnet_ip", "prefix_length"] },
+  derived: { cluster_name: ["cluster_uuid"], dhcp_server_address: NETWORK },
   upgrades: [
     // Version 0 held the categories in a map.
     (state) => ({
@@ -212,9 +217,11 @@ export const subnet: NutanixResource = nutanixResource({
         : Object.entries(state.categories ?? {}).map(([name, value]) => ({ name, value })),
     }),
   ],
-  plan({ config, planned }) {
+  plan(planning) {
+    const { config, planned } = planning;
     // Zero is the untagged VLAN, and not the lack of an opinion.
     if (config.vlan_id === 0 && config.subnet_type !== "OVERLAY") planned.vlan_id = 0;
+    planMetadata(planning);
   },
   async create(prism, { values, save }) {
     await prism.v3.create(subnets, { metadata: encodeMetadata(values), spec: specOf(values) }, (id) => save({ id }));
@@ -223,10 +230,13 @@ export const subnet: NutanixResource = nutanixResource({
     const found = await prism.v3.find(subnets, state.id);
     return found ? { ...decodeSubnet(found), vpc_reference_uuid: actual(found).resources?.vpc_reference?.uuid } : null;
   },
-  update: (prism, { prior, values, changed }) =>
-    prism.v3.update(subnets, prior.id, ({ metadata, spec = {} }) => ({
+  async update(prism, { prior, values, changed }) {
+    // The old DHCP server's address belongs to the old network.
+    const sent = NETWORK.some((name) => changed.has(name)) ? new Set([...changed, "dhcp_server_address"]) : changed;
+    await prism.v3.update(subnets, prior.id, ({ metadata, spec = {} }) => ({
       metadata: encodeMetadata(values, changed, metadata),
-      spec: overlay(spec, specOf(values, changed)),
-    })),
+      spec: overlay(spec, specOf(values, sent)),
+    }));
+  },
   delete: (prism, { state }) => prism.v3.remove(subnets, state.id),
 });

@@ -53,7 +53,7 @@ export async function idNamed(
 }
 
 /** All that VPCs and floating IPs show of the envelope. */
-export const envelope = {
+export const envelope: Pick<typeof intentFields, "api_version" | "metadata"> = {
   api_version: intentFields.api_version.optional().oneOf("3.1"),
   metadata: intentFields.metadata,
 };

@@ -1,4 +1,4 @@
-import { blockList, int, list, type Report, string, type Values } from "../../../sdk/index.ts";
+import { blockList, type Field, int, list, type Report, string, type Values } from "../../../sdk/index.ts";
 import type { Kind } from "../client/index.ts";
 import {
   type NutanixDataSource,
@@ -18,7 +18,7 @@ import {
   prefixLength,
   sortedBy,
 } from "./addresses.ts";
-import { entity, reported, tenantId } from "./entity.ts";
+import { entity, reported, reportedOne, tenantId } from "./entity.ts";
 
 export interface Vpc {
   readonly externallyRoutablePrefixes?: readonly { readonly ipv4?: object; readonly ipv6?: object }[];
@@ -51,7 +51,7 @@ function asOneGroup(groups: PrefixGroup[]): PrefixGroup[] {
   return [{ ipv4: sorted(groups.flatMap(({ ipv4 }) => ipv4)), ipv6: sorted(groups.flatMap(({ ipv6 }) => ipv6)) }];
 }
 
-export const vpcFields = {
+const vpcFields = {
   ...entity,
   tenant_id: tenantId,
   name: string("The VPC's name.").required(),
@@ -81,6 +81,12 @@ export const vpcFields = {
     .comparedAs(asOneGroup),
   snat_ips: reported("The addresses from which the VPC's traffic leaves.", families),
 };
+
+/** A VPC inside another object. Its owner decodes it with `decodeVpc`. */
+export const includedVpc: Field<Values<typeof vpcFields>[] | null> = reportedOne(
+  "The VPC, where Prism includes it.",
+  vpcFields,
+).local();
 
 /** The incumbent shows all prefixes in one block. */
 export function decodeVpc(vpc: Vpc): Report<Values<typeof vpcFields>> {

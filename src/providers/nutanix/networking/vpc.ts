@@ -7,7 +7,7 @@ import {
   nutanixResource,
   overlay,
 } from "../declare.ts";
-import { encodeMetadata, findOne, type Reference } from "../intent.ts";
+import { encodeMetadata, findOne, planMetadata, type Reference } from "../intent.ts";
 import { count, many, text, v3 } from "../wire.ts";
 import { ipValue, isAddress, prefixLength, sortedBy } from "./addresses.ts";
 import { reported, reportedOne } from "./entity.ts";
@@ -84,7 +84,8 @@ export const vpc: NutanixResource = nutanixResource({
   description: "A virtual private cloud, through the v3 API.",
   schema,
   conflicts: [[BY_ID, BY_NAME]],
-  derived: { metadata: "always", [BY_ID]: [BY_NAME], external_subnet_list_status: [BY_ID, BY_NAME] },
+  plan: planMetadata,
+  derived: { [BY_ID]: [BY_NAME], external_subnet_list_status: [BY_ID, BY_NAME] },
   async create(prism, { values, save }) {
     const external_subnet_list = attachments(await externalIds(prism, values));
     const spec = { name: values.name, resources: { ...v3.encode(schema, values), external_subnet_list } };

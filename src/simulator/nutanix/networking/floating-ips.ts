@@ -7,9 +7,9 @@ import type { Prism } from "../prism.ts";
 import { chooseAddress, releaseAddresses } from "./addresses.ts";
 import { referenceTo, refuseChange, serveBoth, showEntity } from "./generations.ts";
 import {
+  BODIES,
   CONFIG,
   type FloatingIpBody,
-  floatingIpBody,
   TO_ADDRESS,
   TO_LOAD_BALANCER,
   TO_NIC,
@@ -30,7 +30,7 @@ export function serveFloatingIps(api: Router, prism: Prism): void {
 
   serveBoth(api, prism, {
     rows: floatingIps,
-    body: floatingIpBody,
+    body: BODIES.floatingIp,
     create(body, { id = prism.store.newId(), ...placing }) {
       const subnet = subnets.referenced(body.externalSubnetReference);
       if (!subnet.isExternal) throw invalid(`The subnet ${subnet.name} is not external.`);

@@ -2,7 +2,7 @@ import type { Router } from "../api/router.ts";
 import type { Prism } from "../prism.ts";
 import type { Cluster } from "../rows.ts";
 import { serveFloatingIps } from "./floating-ips.ts";
-import { subnetBody } from "./shapes.ts";
+import { BODIES } from "./shapes.ts";
 import { createSubnet, serveSubnets } from "./subnets.ts";
 import { serveVpcs } from "./vpcs.ts";
 
@@ -20,6 +20,6 @@ export function seedNetworking(prism: Prism, cluster: Cluster): void {
       poolList: [{ startIp: at("32.10"), endIp: at("47.250") }],
     };
     const vlan = { subnetType: "VLAN", networkId, clusterReference: cluster.id };
-    createSubnet(prism, subnetBody.parse({ ...vlan, name, isExternal: name === "external", ipConfig: [{ ipv4 }] }));
+    createSubnet(prism, BODIES.subnet.parse({ ...vlan, name, isExternal: name === "external", ipConfig: [{ ipv4 }] }));
   }
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { entityFields, ipv4Address, readOnly, typed, uuid, variant } from "../api/shapes.ts";
 
-export const CONFIG = "networking.v4.config";
+export const CONFIG: "networking.v4.config" = "networking.v4.config";
 
 const ipv6Address = typed("common.v1.config.IPv6Address", {
   value: z.ipv6(),
@@ -38,7 +38,7 @@ const common = {
   metadata: metadata.optional(),
 };
 
-export const subnetBody = typed(`${CONFIG}.Subnet`, {
+const subnetBody = typed(`${CONFIG}.Subnet`, {
   ...common,
   subnetType: z.enum(["VLAN", "OVERLAY"]),
   networkId: z.int().min(0).max(4095).optional(),
@@ -77,7 +77,7 @@ export const subnetBody = typed(`${CONFIG}.Subnet`, {
   vpc: readOnly,
 });
 
-export const vpcBody = typed(`${CONFIG}.Vpc`, {
+const vpcBody = typed(`${CONFIG}.Vpc`, {
   ...common,
   vpcType: z.enum(["REGULAR", "TRANSIT"]).default("REGULAR"),
   commonDhcpOptions: typed(`${CONFIG}.VpcDhcpOptions`, { domainNameServers: addresses }).optional(),
@@ -99,11 +99,12 @@ export const vpcBody = typed(`${CONFIG}.Vpc`, {
   snatIps: readOnly,
 });
 
-export const TO_NIC = "networking.v4.config.VmNicAssociation";
-export const TO_ADDRESS = "networking.v4.config.PrivateIpAssociation";
-export const TO_LOAD_BALANCER = "networking.v4.config.LoadBalancerSessionAssociation";
+export const TO_NIC: "networking.v4.config.VmNicAssociation" = "networking.v4.config.VmNicAssociation";
+export const TO_ADDRESS: "networking.v4.config.PrivateIpAssociation" = "networking.v4.config.PrivateIpAssociation";
+export const TO_LOAD_BALANCER: "networking.v4.config.LoadBalancerSessionAssociation" =
+  "networking.v4.config.LoadBalancerSessionAssociation";
 
-export const floatingIpBody = typed(`${CONFIG}.FloatingIp`, {
+const floatingIpBody = typed(`${CONFIG}.FloatingIp`, {
   ...common,
   externalSubnetReference: uuid.optional(),
   floatingIp: typed(`${CONFIG}.FloatingIPAddress`, {
@@ -132,6 +133,12 @@ export type Metadata = z.output<typeof metadata>;
 export type SubnetBody = z.output<typeof subnetBody>;
 export type VpcBody = z.output<typeof vpcBody>;
 export type FloatingIpBody = z.output<typeof floatingIpBody>;
+
+export const BODIES: {
+  readonly subnet: z.ZodType<SubnetBody>;
+  readonly vpc: z.ZodType<VpcBody>;
+  readonly floatingIp: z.ZodType<FloatingIpBody>;
+} = { subnet: subnetBody, vpc: vpcBody, floatingIp: floatingIpBody };
 
 export function toAddress(value: string): Address {
   return address.parse(value.includes(":") ? { ipv6: { value } } : { ipv4: { value } });

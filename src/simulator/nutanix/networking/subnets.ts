@@ -13,7 +13,7 @@ import type { Router } from "../api/router.ts";
 import { showIpv4 } from "../api/shapes.ts";
 import type { Prism } from "../prism.ts";
 import { type Placing, refuseChange, serveBoth, showEntity } from "./generations.ts";
-import { CONFIG, type SubnetBody, subnetBody, textsOf } from "./shapes.ts";
+import { BODIES, CONFIG, type SubnetBody, textsOf } from "./shapes.ts";
 import { showV3Subnet, translateSubnet } from "./subnets-v3.ts";
 import type { Ipam, Subnet } from "./tables.ts";
 import { showVpc } from "./vpcs.ts";
@@ -22,7 +22,7 @@ export function serveSubnets(api: Router, prism: Prism): void {
   const { subnets } = prism.networking;
   serveBoth(api, prism, {
     rows: subnets,
-    body: subnetBody,
+    body: BODIES.subnet,
     create: (body, placing) => createSubnet(prism, body, placing),
     update(row, body, placing) {
       refuseChange("subnet", row.body, body, ["subnetType", "clusterReference", "vpcReference", "isExternal"]);

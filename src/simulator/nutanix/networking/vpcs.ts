@@ -7,7 +7,7 @@ import type { Prism } from "../prism.ts";
 import type { Host } from "../rows.ts";
 import { chooseAddress, releaseAddresses } from "./addresses.ts";
 import { referenceTo, refuseChange, serveBoth, showEntity } from "./generations.ts";
-import { CONFIG, textsOf, toAddress, type VpcBody, vpcBody } from "./shapes.ts";
+import { BODIES, CONFIG, textsOf, toAddress, type VpcBody } from "./shapes.ts";
 import type { Vpc } from "./tables.ts";
 
 type Attachment = NonNullable<VpcBody["externalSubnets"]>[number];
@@ -19,7 +19,7 @@ export function serveVpcs(api: Router, prism: Prism): void {
 
   serveBoth(api, prism, {
     rows: vpcs,
-    body: vpcBody,
+    body: BODIES.vpc,
     create(body, { id = prism.store.newId(), ...placing }) {
       attach(prism, id, body.externalSubnets);
       return vpcs.insert({ ...placing, id, name: body.name, body });
