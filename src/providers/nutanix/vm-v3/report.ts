@@ -107,9 +107,9 @@ function customizationDrive(strangers: readonly Disk[]): Disk | undefined {
   return drives.findLast(({ disk_size_bytes }) => disk_size_bytes) ?? drives.at(-1);
 }
 
-/** What a disk was made from never changes, so a reply that leaves it out must not look like another image. */
+/** What a disk was made from never changes, so a reply that names no image must not look like another image. */
 function withKnownSource(disk: Disk, known: readonly Disk[]): Disk {
-  const { type, source } = factsOf(disk);
-  const before = type === "DISK" && !source ? known.find((other) => isSameDisk(other, disk)) : undefined;
-  return before ? { ...disk, data_source_reference: before.data_source_reference } : disk;
+  const isInDoubt = factsOf(disk).type === "DISK" && disk.data_source_reference?.kind !== "image";
+  const before = isInDoubt ? known.find((other) => isSameDisk(other, disk)) : undefined;
+  return before?.data_source_reference?.uuid ? { ...disk, data_source_reference: before.data_source_reference } : disk;
 }

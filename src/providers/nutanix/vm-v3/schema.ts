@@ -94,7 +94,7 @@ export const shared = {
     .check((id) => (UUID.test(id) ? undefined : "must be a cluster's UUID"))
     .comparedAs((id) => id.toLowerCase()),
   cluster_name: string("That cluster's name.").computed(),
-  host_reference: map(string(), "The host that it runs on, with `uuid` and `name`. Empty while it is off.").computed(),
+  host_reference: map(string(), "The host that it runs on, with its `uuid`. Empty while it is off.").computed(),
   availability_zone_reference: reference("Its availability zone."),
   parent_reference: reference("The VM or recovery point to clone.").replaces(),
   power_state: text(
