@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { PrismError } from "./errors.ts";
 
-export const USER = { id: "00000000-0000-0000-0000-000000000000", name: "admin" } as const;
+export const USER: { readonly id: string; readonly name: string } = {
+  id: "00000000-0000-0000-0000-000000000000",
+  name: "admin",
+};
 export const PASSWORD: string = "simulated-password";
 const API_KEY = "simulated-api-key";
 

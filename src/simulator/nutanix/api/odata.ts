@@ -37,7 +37,7 @@ export function compare(a: unknown, b: unknown): number {
   return Number(a) - Number(b);
 }
 
-/** Comparisons, `in`, three text functions, `and`, `or`, `not` and brackets, on the given fields. */
+/** Comparisons, `in`, `any`, three text functions, `and`, `or`, `not` and brackets, on the given fields. */
 export function parseFilter(text: string, fields: readonly string[]): Test {
   if (text.length > MAX_LENGTH) throw invalid(`$filter is longer than ${MAX_LENGTH} characters.`);
   const tokens = text.match(TOKEN) ?? [];
@@ -63,8 +63,9 @@ export function parseFilter(text: string, fields: readonly string[]): Test {
     return items;
   }
 
-  function field(): string {
-    const name = tokens[position] ?? "";
+  function field(suffix = ""): string {
+    const token = tokens[position] ?? "";
+    const name = token.slice(0, token.length - suffix.length);
     if (!/^[a-z][\w/]*$/i.test(name)) throw unexpected();
     if (!fields.includes(name)) throw unsupported(`${name} in this $filter. It has: ${fields.join(", ")}`);
     position++;
@@ -89,19 +90,36 @@ export function parseFilter(text: string, fields: readonly string[]): Test {
     return (item) => matches(String(valueAt(item, path) ?? ""), part);
   }
 
+  /** Only `list/any(x: x eq value)`, whose `eq` may be any comparison. */
+  function anyOf(): Test {
+    const path = field("/any");
+    expect("(");
+    const variable = tokens[position++] ?? "";
+    expect(":");
+    expect(variable);
+    const holds = condition();
+    expect(")");
+    return (item) => [valueAt(item, path) ?? []].flat().some(holds);
+  }
+
   function comparison(): Test {
     const path = field();
+    const holds = condition();
+    return (item) => holds(valueAt(item, path));
+  }
+
+  function condition(): Test {
     if (accept("in")) {
       expect("(");
       const values = separated(",", literal);
       expect(")");
-      return (item) => values.includes(valueAt(item, path));
+      return (value) => values.includes(value);
     }
     const holds = COMPARISONS.get(tokens[position] ?? "");
     if (!holds) throw unexpected();
     position++;
-    const value = literal();
-    return (item) => holds(compare(valueAt(item, path), value));
+    const wanted = literal();
+    return (value) => holds(compare(value, wanted));
   }
 
   function term(depth: number): Test {
@@ -115,6 +133,7 @@ export function parseFilter(text: string, fields: readonly string[]): Test {
       expect(")");
       return test;
     }
+    if (tokens[position]?.endsWith("/any")) return anyOf();
     const matches = FUNCTIONS.get(tokens[position] ?? "");
     return matches ? textFunction(matches) : comparison();
   }

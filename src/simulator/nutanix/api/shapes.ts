@@ -26,27 +26,34 @@ export function variant<const Type extends string, Shape extends z.ZodRawShape>(
   return z.strictObject({ ...shape, $objectType: z.literal(type) });
 }
 
-export const uuid = z.guid();
+export const uuid: z.ZodGUID = z.guid();
 
 /** A field that the server owns: a client may send back what it read, to no effect. */
-export const readOnly = z
+export const readOnly: z.ZodOptional<z.ZodType<undefined>> = z
   .unknown()
   .transform(() => undefined)
   .optional();
 
 /** The fields that every v4 entity has. */
-export const entityFields = { extId: uuid.optional(), links: readOnly, tenantId: readOnly };
+export const entityFields: { extId: z.ZodOptional<z.ZodGUID>; links: typeof readOnly; tenantId: typeof readOnly } = {
+  extId: uuid.optional(),
+  links: readOnly,
+  tenantId: readOnly,
+};
 
-export const ipv4Address = typed("common.v1.config.IPv4Address", {
-  value: z.ipv4(),
-  prefixLength: z.int().min(0).max(32).default(32),
-});
+export const ipv4Address: z.ZodType<{ $objectType: string; value: string; prefixLength: number }> = typed(
+  "common.v1.config.IPv4Address",
+  {
+    value: z.ipv4(),
+    prefixLength: z.int().min(0).max(32).default(32),
+  },
+);
 
 export function showIpv4(value: string): z.output<typeof ipv4Address> {
   return { $objectType: "common.v1.config.IPv4Address", value, prefixLength: 32 };
 }
 
-export const v3Reference = z.strictObject({
+export const v3Reference: z.ZodType<{ kind?: string; uuid: string; name?: string; url?: string }> = z.strictObject({
   kind: z.string().optional(),
   uuid,
   name: z.string().optional(),

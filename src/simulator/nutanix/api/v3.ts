@@ -138,7 +138,7 @@ export function listV3<Item>(
   items: readonly Item[],
   show: (item: Item) => object,
   attributes: Attributes<Item> = {},
-): V3Reply {
+): { body: { api_version: string; metadata: object; entities: object[] } } {
   const { kind: asked = kind, filter, offset, length, sort_attribute, sort_order } = call.body(listBody);
   checkKind(kind, asked);
   const matches = filter ? items.filter(parseFiql(filter, attributes)) : [...items];
@@ -147,7 +147,9 @@ export function listV3<Item>(
     matches.sort((a, b) => compare(read(a), read(b)) * (sort_order === "DESCENDING" ? -1 : 1));
   }
   const entities = matches.slice(offset, offset + Math.min(length, MAX_LENGTH)).map(show);
-  const metadata = { kind, offset, length: entities.length || undefined, total_matches: matches.length };
+  // The vendor's document gives lists of categories no total.
+  const total_matches = kind === "category" ? undefined : matches.length;
+  const metadata = { kind, offset, length: entities.length || undefined, total_matches };
   return { body: { api_version: API_VERSION, metadata, entities } };
 }
 
@@ -182,7 +184,7 @@ function checkVersion(row: Row, { spec_version, entity_version }: IntentBody["me
   const version = entity_version === undefined ? spec_version : Number(entity_version) - 1;
   if (version === undefined) throw new PrismError(422, "INVALID_REQUEST", "metadata.spec_version is required.");
   if (version !== row.revision) {
-    throw new PrismError(409, "SPEC_VERSION_MISMATCH", `spec version mismatch: ${row.id} is at ${row.revision}.`);
+    throw new PrismError(409, "SPEC_UPDATE_ERROR", `spec version mismatch: ${row.id} is at ${row.revision}.`);
   }
 }
 

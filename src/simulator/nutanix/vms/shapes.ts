@@ -3,7 +3,7 @@ import type { Row } from "../api/collection.ts";
 import { entityFields, ipv4Address, MIB, readOnly, typed, uuid, variant } from "../api/shapes.ts";
 
 /** A VM is stored in v4's shapes, which say more than v3's. */
-export const AHV = "vmm.v4.ahv.config";
+export const AHV: "vmm.v4.ahv.config" = "vmm.v4.ahv.config";
 
 const flag = z.boolean().optional();
 const off = z.boolean().default(false);
@@ -46,9 +46,9 @@ const vmDiskFields = {
   isMigrationInProgress: flag,
 };
 
-export const vmDisk = typed(`${AHV}.VmDisk`, vmDiskFields);
+const vmDisk = typed(`${AHV}.VmDisk`, vmDiskFields);
 
-export const disk = typed(`${AHV}.Disk`, {
+const disk = typed(`${AHV}.Disk`, {
   ...entityFields,
   diskAddress: diskAddress.prefault({}),
   backingInfo: z.discriminatedUnion("$objectType", [
@@ -58,7 +58,7 @@ export const disk = typed(`${AHV}.Disk`, {
   customAttributes: z.array(z.string()).optional(),
 });
 
-export const cdRom = typed(`${AHV}.CdRom`, {
+const cdRom = typed(`${AHV}.CdRom`, {
   ...entityFields,
   diskAddress: typed(`${AHV}.CdRomAddress`, {
     busType: z.enum(["IDE", "SATA"]).default("IDE"),
@@ -92,7 +92,7 @@ const nicNetworkFields = {
 };
 
 /** Stored under v4.0's names. Later versions show both pairs, and the newer pair wins in a request. */
-export const nic = typed(`${AHV}.Nic`, {
+const nic = typed(`${AHV}.Nic`, {
   ...entityFields,
   backingInfo: typed(`${AHV}.EmulatedNic`, nicBackingFields).prefault({}),
   networkInfo: typed(`${AHV}.NicNetworkInfo`, nicNetworkFields).prefault({}),
@@ -100,9 +100,9 @@ export const nic = typed(`${AHV}.Nic`, {
   nicNetworkInfo: variant(`${AHV}.VirtualEthernetNicNetworkInfo`, nicNetworkFields).optional(),
 });
 
-export const serialPort = typed(`${AHV}.SerialPort`, { ...entityFields, index: index.max(3), isConnected: on });
+const serialPort = typed(`${AHV}.SerialPort`, { ...entityFields, index: index.max(3), isConnected: on });
 
-export const gpu = typed(`${AHV}.Gpu`, {
+const gpu = typed(`${AHV}.Gpu`, {
   ...entityFields,
   mode: z.enum(["PASSTHROUGH_GRAPHICS", "PASSTHROUGH_COMPUTE", "VIRTUAL"]).optional(),
   vendor: z.enum(["NVIDIA", "INTEL", "AMD"]).optional(),
@@ -134,7 +134,7 @@ const keyValues = variant(`${AHV}.CustomKeyValues`, {
   keyValuePairs: z.array(typed("common.v1.config.KVPair", { name: z.string(), value: z.unknown().optional() })),
 });
 
-export const guestCustomization = typed(`${AHV}.GuestCustomizationParams`, {
+const guestCustomization = typed(`${AHV}.GuestCustomizationParams`, {
   config: z.discriminatedUnion("$objectType", [
     variant(`${AHV}.CloudInit`, {
       datasourceType: z.literal("CONFIG_DRIVE_V2").optional(),
@@ -152,8 +152,8 @@ export const guestCustomization = typed(`${AHV}.GuestCustomizationParams`, {
   ]),
 });
 
-export const categoryReferences = z.array(reference("Category"));
-export const ownershipInfo = typed(`${AHV}.OwnershipInfo`, { owner: reference("Owner") });
+const categoryReferences = z.array(reference("Category"));
+const ownershipInfo = typed(`${AHV}.OwnershipInfo`, { owner: reference("Owner") });
 
 /** What is stored as it was sent. */
 const config = z.object({
@@ -204,7 +204,7 @@ const config = z.object({
     .prefault({ $objectType: `${AHV}.LegacyBoot` }),
 });
 
-export const vmBody = typed(`${AHV}.Vm`, {
+const vmBody = typed(`${AHV}.Vm`, {
   ...entityFields,
   ...config.shape,
   name: z.string().min(1).max(80),
@@ -239,6 +239,26 @@ export type CdRom = z.output<typeof cdRom>;
 export type Nic = z.output<typeof nic>;
 export type Devices = Pick<VmBody, "disks" | "cdRoms" | "nics" | "serialPorts" | "gpus">;
 
+/** The bodies of requests. */
+export const BODIES: { readonly [Kind in keyof Devices]: z.ZodType<Devices[Kind][number]> } & {
+  readonly vm: z.ZodType<VmBody>;
+  readonly medium: z.ZodType<{ backingInfo: VmDisk }>;
+  readonly owner: z.ZodType<Config["ownershipInfo"]>;
+  readonly categories: z.ZodType<Pick<VmBody, "categories">>;
+  readonly customization: z.ZodType<VmBody["guestCustomization"]>;
+} = {
+  vm: vmBody,
+  disks: disk,
+  cdRoms: cdRom,
+  nics: nic,
+  serialPorts: serialPort,
+  gpus: gpu,
+  medium: typed(`${AHV}.CdRomInsertParams`, { backingInfo: vmDisk }),
+  owner: ownershipInfo,
+  categories: z.strictObject({ $objectType: z.string().optional(), categories: categoryReferences.min(1) }),
+  customization: guestCustomization,
+};
+
 export function configOf(body: VmBody): Config {
   return config.parse(body);
 }
@@ -249,6 +269,8 @@ export interface Vm extends Row, Devices {
   config: Config;
   /** Null while it is off. */
   hostId: string | null;
+  /** Whether the guest is up, and so reports its addresses. */
+  isBooted: boolean;
   /** What only v3 has a place for, under v3's names. */
   v3Only: Readonly<Record<string, unknown>>;
 }
