@@ -70,7 +70,10 @@ export class V3 {
       if (!isRecord(page) || !isRecord(page.metadata)) throw new Error(`The reply holds no list of ${kind.noun}s.`);
       const items = Array.isArray(page.entities) ? page.entities : [];
       all.push(...items);
-      if (items.length === 0 || !(all.length < Number(page.metadata.total_matches))) return all;
+      const total = page.metadata.total_matches;
+      // The vendor's document gives lists of categories no total.
+      if (items.length === 0 || (typeof total === "number" ? all.length >= total : items.length < PAGE_SIZE))
+        return all;
     }
     throw new Error(`The list of ${kind.noun}s has more than ${MOST_PAGES} pages.`);
   }
