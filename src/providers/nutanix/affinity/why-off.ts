@@ -36,10 +36,7 @@ export async function whyOff(prism: Prism, _memory: Readonly<Memory>, vmId: stri
     const allowed = nearby.filter(({ extId }) => rule?.hostIds.includes(extId));
     if (!rule || allowed.length === 0 || !allowed.every(troubleWith)) return undefined;
     const troubles = allowed.map((host) => `host ${host.hostName ?? ""} (${host.extId}) ${troubleWith(host)}`);
-    return (
-      `The VM is off because it is pinned by ${rule.source}, and ${troubles.join(", and ")}. ` +
-      "It stays where it is, and can be powered on once a host that it is pinned to is back."
-    );
+    return `The VM is off because it is pinned by ${rule.source}, and ${troubles.join(", and ")}.`;
   } catch (error) {
     // This only explains. A user who may not see hosts or policies must still be able to plan.
     if (error instanceof PrismError) return undefined;

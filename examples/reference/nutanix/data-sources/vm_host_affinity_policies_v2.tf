@@ -1,0 +1,5 @@
+data "nutanix_vm_host_affinity_policies_v2" "all" {}
+
+output "names" {
+  value = data.nutanix_vm_host_affinity_policies_v2.all.policies[*].name
+}

@@ -1,0 +1,4 @@
+resource "nutanix_category_key" "team" {
+  name        = "Team"
+  description = "Who answers for the object."
+}

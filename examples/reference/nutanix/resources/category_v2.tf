@@ -1,0 +1,5 @@
+resource "nutanix_category_v2" "gold" {
+  key         = "ServiceLevel"
+  value       = "gold"
+  description = "Restored first."
+}
