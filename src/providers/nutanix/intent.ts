@@ -80,6 +80,12 @@ export function planMetadata({ prior, planned, changes }: Planning<Pick<typeof i
   planned.metadata = { ...prior.metadata, ...Object.fromEntries(changing) };
 }
 
+/** Upgrades state of schema version 0, which kept `categories` as a map. */
+export function categoriesFromMap({ categories, ...state }: Body): Body {
+  if (Array.isArray(categories)) return { ...state, categories };
+  return { ...state, categories: Object.entries(categories ?? {}).map(([name, value]) => ({ name, value })) };
+}
+
 export function decodeIntent({ api_version, metadata = {}, status }: Intent): Report<IntentValues> {
   return {
     api_version: api_version ?? null,

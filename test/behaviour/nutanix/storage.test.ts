@@ -91,6 +91,12 @@ describe("an image", () => {
     expect(await target.api.exists(`v3/images/${image.state.id}`)).toBe(true);
   });
 
+  test("keeps its uuid known through a rename, so that no VM made from it is replaced", async () => {
+    const image = await make("image", { name: "before", source_uri: URL_A });
+    const { planned } = await image.plan(edited(image, { name: "after" }));
+    expect(planned.metadata.uuid).toBe(image.state.id);
+  });
+
   test("is replaced for other contents, and cannot be moved", async () => {
     const cluster_references = [{ uuid: here.clusterExtId }];
     const image = await make("image", { name: "i", source_path: file("a", "a"), cluster_references });

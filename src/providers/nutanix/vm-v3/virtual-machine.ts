@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UNKNOWN } from "../../../sdk/index.ts";
 import { affinityBlock, checkPin, readPin, reportGone, setPin, whyOff } from "../affinity/pin.ts";
 import { type NutanixResource, nutanixResource } from "../declare.ts";
+import { categoriesFromMap } from "../intent.ts";
 import { vms } from "./api.ts";
 import { known, only } from "./drafts.ts";
 import { plan, validate } from "./plan.ts";
@@ -13,15 +14,7 @@ export const virtualMachine: NutanixResource = nutanixResource({
   type: "nutanix_virtual_machine",
   description: "A virtual machine on AHV, through the v3 API.",
   schema,
-  upgrades: [
-    // Version 0 kept categories as a map.
-    ({ categories, ...state }) => ({
-      ...state,
-      categories: Array.isArray(categories)
-        ? categories
-        : Object.entries(categories ?? {}).map(([name, value]) => ({ name, value })),
-    }),
-  ],
+  upgrades: [categoriesFromMap],
 
   validate,
   plan,

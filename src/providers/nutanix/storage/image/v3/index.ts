@@ -1,6 +1,6 @@
 import { ArgumentError, computedOnly, type Planning, string, UNKNOWN, type Values } from "../../../../../sdk/index.ts";
 import { type NutanixDataSource, type NutanixResource, nutanixDataSource, nutanixResource } from "../../../declare.ts";
-import { encodeMetadata, findOne } from "../../../intent.ts";
+import { categoriesFromMap, encodeMetadata, findOne, planMetadata } from "../../../intent.ts";
 import { text, v3 } from "../../../wire.ts";
 import { cannotChange, dig } from "../../drafts.ts";
 import { type Checksum, V3_ALGORITHMS, v3Images } from "../api.ts";
@@ -27,16 +27,8 @@ export const image: NutanixResource = nutanixResource({
   description: "A disk or ISO image, made from a URL, a local file or a VM's disk.",
   schema,
   conflicts: [["source_uri", "source_path", "data_source_reference"]],
-  derived: { metadata: "always", state: "always" },
-  upgrades: [
-    // In version 0, `categories` was a map.
-    ({ categories, ...state }) => ({
-      ...state,
-      categories: Array.isArray(categories)
-        ? categories
-        : Object.entries(categories ?? {}).map(([name, value]) => ({ name, value })),
-    }),
-  ],
+  derived: { state: "always" },
+  upgrades: [categoriesFromMap],
 
   validate(config) {
     const checksum = checksumOf(config);
@@ -59,6 +51,7 @@ export const image: NutanixResource = nutanixResource({
     if (!prior) return;
     planContents(planning, contentsOf(prior), contentsOf(planned));
     refuseMove(planning);
+    planMetadata(planning);
   },
 
   async create(prism, { values, save, signal }) {
