@@ -14,6 +14,7 @@ import {
 import type { V3Kind } from "../client/index.ts";
 import { type NutanixResource, nutanixResource, overlay } from "../declare.ts";
 import {
+  categoriesFromMap,
   decodeIntent,
   decodeReference,
   encodeMetadata,
@@ -208,15 +209,7 @@ export const subnet: NutanixResource = nutanixResource({
   ],
   validate,
   derived: { cluster_name: ["cluster_uuid"], dhcp_server_address: NETWORK },
-  upgrades: [
-    // Version 0 held the categories in a map.
-    (state) => ({
-      ...state,
-      categories: Array.isArray(state.categories)
-        ? state.categories
-        : Object.entries(state.categories ?? {}).map(([name, value]) => ({ name, value })),
-    }),
-  ],
+  upgrades: [categoriesFromMap],
   plan(planning) {
     const { config, planned } = planning;
     // Zero is the untagged VLAN, and not the lack of an opinion.
