@@ -151,11 +151,14 @@ export function match(kind: DeviceKind, wanted: Block[], existing: Block[]): (Bl
     if (typeof block.ext_id === "string" && !partner) {
       throw new ArgumentError([kind.name, index, "ext_id"], "The VM has no device with this id. Leave ext_id out.");
     }
-    if (kind !== disks || left.length === 0 || !isVague(block)) continue;
-    if (!partner || !isAsWanted(kind, block, partner) || left.some((disk) => isAsWanted(kind, block, disk))) {
+    if (kind !== disks || !isVague(block)) continue;
+    const isExact = partner !== undefined && isAsWanted(kind, block, partner);
+    // Once blocks come or go, a position says nothing.
+    const isGuess = partner ? !isExact && wanted.length !== existing.length : false;
+    if (isGuess || left.some((disk) => !isExact || isAsWanted(kind, block, disk))) {
       throw new ArgumentError(
         [kind.name, index],
-        "A disk would be deleted, and this block does not say which disk it is. Give each disk a disk_address with " +
+        "This block does not say which disk it is, and a guess could delete the wrong one. Give each disk a disk_address with " +
           `bus_type and index. The VM has ${existing.map(describeDisk).join(", ")}.`,
       );
     }
@@ -178,10 +181,7 @@ export interface DeviceChanges {
 export function deviceChanges(kind: DeviceKind, config: Block, prior: Block, planned: Block): DeviceChanges {
   const [existing, kept] = [blocksOf(prior[kind.name]), blocksOf(planned[kind.name])];
   const wanted = blocksOf(asked(config, kind.name));
-  const pairs = wanted.map((block, index) => ({
-    wanted: block,
-    device: existing.find((device) => hasSameId(kept[index] ?? {}, device)),
-  }));
+  const pairs = match(kind, wanted, existing).map((device, index) => ({ wanted: wanted[index] ?? {}, device }));
   return {
     removed: existing.filter((device) => device.ext_id && !kept.some((block) => hasSameId(block, device))),
     added: pairs.filter(({ device }) => !device).map((each) => each.wanted),

@@ -152,3 +152,12 @@ export function hasAddress(nic: Block): boolean {
   const paths = ["ipv4_config.ip_address.value", "ipv4_info.learned_ip_addresses.value"];
   return paths.some((path) => textAt(networkOf(nic), path));
 }
+
+/** What the guest is seen to use comes and goes with its power and its link. */
+export function withUnknownAddresses(block: Block): Block {
+  const replace = (name: string, value: unknown): unknown => {
+    if (Object.hasOwn(learned, name)) return UNKNOWN;
+    return Array.isArray(value) && value.every(isRecord) ? value.map(withUnknownAddresses) : value;
+  };
+  return Object.fromEntries(Object.entries(block).map(([name, value]) => [name, replace(name, value)]));
+}

@@ -27,7 +27,7 @@ import {
   specOf,
   VOLUME_GROUP,
 } from "./devices.ts";
-import { changesSubnet, checkSpellings, networkOf } from "./nics.ts";
+import { changesSubnet, checkSpellings, networkOf, withUnknownAddresses } from "./nics.ts";
 import { coldChanges } from "./power.ts";
 import { vmFields } from "./schema.ts";
 import { dataSource } from "./storage-schema.ts";
@@ -155,7 +155,10 @@ function planDevices({ config, prior, planned, memory, warn }: Plan, kind: Devic
     const partner = partners[index];
     if (kind === disks && partner) refuseShrinking(block, partner, index);
     if (kind === cdRoms && partner) refuseCdRomEdit(block, partner, index);
-    return blocksOf(complete(spec, [block], partner && [whatStays(kind, block, partner)]));
+    const completed = blocksOf(complete(spec, [block], partner && [whatStays(kind, block, partner)]));
+    return kind === nics && partner && !isAsWanted(kind, block, partner)
+      ? completed.map(withUnknownAddresses)
+      : completed;
   });
   planned[kind.name] = [...blocks, ...unmatched.filter(isCustomizationDrive)];
   if (kind !== disks) return;
@@ -192,7 +195,7 @@ function whatStays(kind: DeviceKind, wanted: Block, device: Block): Block {
   const nic = structuredClone(device);
   for (const network of [networkOf(nic), blockAt(nic, "network_info")]) {
     if (!network) continue;
-    if (changesSubnet(wanted, device)) Object.assign(network, { ipv4_config: undefined, ipv4_info: undefined });
+    if (changesSubnet(wanted, device)) network.ipv4_config = undefined;
     if (networkOf(wanted)?.vlan_mode === "ACCESS") network.trunked_vlans = [];
   }
   return nic;
@@ -210,6 +213,8 @@ function planPower({ config, planned, memory, changes, warn }: Plan, prior: Bloc
     const detail = `It is shut down to change ${causes.join(", ")}, and then powered on again.`;
     warn("The VM will be restarted", detail, causes[0]);
   }
+
+  if (changes("power_state") && Array.isArray(planned.nics)) planned.nics = planned.nics.map(withUnknownAddresses);
 
   const mayMove = restarts || changes("power_state") || changes("host_affinity");
   if (planned.power_state === "OFF") planned.host = mayMove ? UNKNOWN : prior.host;
