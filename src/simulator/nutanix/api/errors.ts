@@ -1,7 +1,7 @@
 /** A refusal, or the failure of a task. Either generation of the API can report it. */
 export class PrismError extends Error {
   readonly status: number;
-  /** v3's `reason`, and v4's `errorGroup`. */
+  /** v4's `errorGroup`, and v3's `reason`. One that refuses a v3 call must be in the vendor's list. */
   readonly reason: string;
   /** v4's code. Where Nutanix's own is not known, it starts with `SIM-`. */
   readonly code: string;
@@ -29,7 +29,7 @@ export function invalid(message: string): PrismError {
 }
 
 export function conflict(message: string): PrismError {
-  return new PrismError(409, "CONFLICT", message);
+  return new PrismError(409, "INVALID_REQUEST", message);
 }
 
 export function notFound(what: string, code?: string): PrismError {
@@ -37,7 +37,7 @@ export function notFound(what: string, code?: string): PrismError {
 }
 
 export function unsupported(what: string): PrismError {
-  return new PrismError(501, "NOT_IMPLEMENTED", `The Freehold simulator does not support ${what}`);
+  return new PrismError(501, "REQUEST_NOT_SUPPORTED", `The Freehold simulator does not support ${what}`);
 }
 
 export function asPrismError(error: unknown): PrismError {
