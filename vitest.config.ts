@@ -10,6 +10,8 @@ export default defineConfig({
     hookTimeout: onLab ? 600_000 : 120_000,
     // Vitest's default leaves one core idle, which is half of a small machine.
     maxWorkers: "100%",
+    // Loading the providers and the simulator anew would cost each file a second. So a test must undo its mocks.
+    isolate: false,
     env: { CHECKPOINT_DISABLE: "1" },
   },
 });

@@ -1,11 +1,14 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { PROVIDER_NAMES } from "../src/engine/providers.ts";
 import { scratchFolder } from "../test/packaged/scratch.ts";
 import { demonstrate } from "./demo.ts";
 
-vi.spyOn(console, "log").mockImplementation(() => {});
+beforeEach(() => {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  return () => log.mockRestore();
+});
 
 /** Runs the demo on an engine that records its commands and fails the one that is named. */
 async function demoFailingAt(failing: string) {

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { legacy } from "../../src/providers/openstack/legacy/index.ts";
 import { openstack } from "../../src/providers/openstack/provider.ts";
+import { revived } from "../../src/providers/openstack/revived/index.ts";
 import { reattach } from "../support/reattach.ts";
 import { onLab, useTarget } from "../support/target.ts";
 import { Workspace } from "../support/workspace.ts";
@@ -10,10 +12,12 @@ const withoutVersions = (text: string) => text.replace(/(openstack_\w+)_v\d\b/g,
 const example = (name: string) => readFileSync(new URL(`../../examples/openstack/${name}.tf`, import.meta.url), "utf8");
 
 test("every current type has a name without its version, with the same fields", () => {
-  for (const types of [openstack.definition.resources, openstack.definition.dataSources]) {
+  for (const kind of ["resources", "dataSources"]) {
+    const types = openstack.definition[kind];
+    const retired = [...legacy[kind], ...revived[kind]];
     const byName = new Map(types.map((type) => [type.definition.type, type]));
     expect(byName.size).toBe(types.length);
-    const current = types.filter(({ definition }) => /_v\d$/.test(definition.type) && !definition.deprecated);
+    const current = types.filter((type) => /_v\d$/.test(type.definition.type) && !retired.includes(type));
     expect(current.length).toBeGreaterThan(15);
     for (const { definition, fields } of current) {
       expect(byName.get(withoutVersions(definition.type))?.fields, definition.type).toBe(fields);

@@ -39,8 +39,8 @@ test("Node imports the package, which exports these names and no others", () => 
     'import("freehold").then((sdk) => console.log(Object.keys(sdk).join(" ")))',
   );
   expect(names.trim()).toBe(
-    "ArgumentError Dynamic ExactNumber UNKNOWN block blockList blockSet bool dataSource dynamic ephemeralResource " +
-      "fromWire int list map number object pair provider providerFunction resource serve set string toWire",
+    "ArgumentError Dynamic ExactNumber UNKNOWN block blockList blockSet bool computedOnly dataSource dynamic " +
+      "ephemeralResource fromWire int list map number object pair provider providerFunction resource serve set string toWire",
   );
 });
 

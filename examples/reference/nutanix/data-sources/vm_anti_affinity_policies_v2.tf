@@ -1,5 +1,7 @@
-data "nutanix_vm_anti_affinity_policies_v2" "all" {}
+data "nutanix_vm_anti_affinity_policies_v2" "search" {
+  filter = "startswith(name, 'search-')"
+}
 
 output "names" {
-  value = data.nutanix_vm_anti_affinity_policies_v2.all.policies[*].name
+  value = data.nutanix_vm_anti_affinity_policies_v2.search.policies[*].name
 }
