@@ -50,7 +50,9 @@ export async function run(
   try {
     child = spawn(program, args, { ...options, stdio: "inherit" });
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
-    return { status: code ?? 128 + constants.signals[signal], interrupted: lastSignalAt !== undefined };
+    // We may hear of the command's death before the signal that caused it. The witness has had that signal by now.
+    const interrupted = !(await witness.survived()) || lastSignalAt !== undefined;
+    return { status: code ?? 128 + constants.signals[signal], interrupted };
   } catch (error) {
     throw new StartError(program, error as NodeJS.ErrnoException);
   } finally {
