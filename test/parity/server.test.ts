@@ -54,6 +54,26 @@ test("a bad request to boot is refused at once", async () => {
   await refused(request({ hypervisor_hostname: "compute1" }, {}, "2.74"), 403, "forbidden", "requested_destination");
 });
 
+test("a snapshot is a private image that names its server", async () => {
+  const { id, path, act, reach } = await boot({});
+  const createImage = { name: uniqueName(), metadata: { role: "base" } };
+  await refused(act({ createImage: {} }), 400, "badRequest", "'name' is a required property");
+  const image_id = await succeeds(demo.compute.at("2.45").post(`${path}/action`, { createImage }), 202);
+  cleanUp(demo.image, `/images/${image_id}`);
+  expect(await settles(demo.image, `/images/${image_id}`, { status: "active" })).toMatchObject({
+    name: createImage.name,
+    visibility: "private",
+    image_type: "snapshot",
+    instance_uuid: id,
+    base_image_ref: await tinyImageId(demo),
+    min_disk: 1,
+    role: "base",
+  });
+  await settles(demo.compute, path, idle("ACTIVE"));
+  await reach("RESCUE", { rescue: null }, 200);
+  await refused(act({ createImage }), 409, "conflictingRequest", "while it is in vm_state rescued");
+});
+
 test("Nova deletes the ports that it made, and leaves the user's", async () => {
   const { network_id } = await makeSubnet(demo.network);
   const own = await make(demo.network, "/ports", "port", { network_id });

@@ -23,12 +23,12 @@ export interface Types {
 const region = (description: string) => string(description).optional().computed();
 const regional = { region: region("The region. The provider's, unless set. A change replaces the object.") };
 
-/** Declares a resource type of the incumbent's, adding `region` and `timeouts`. */
+/** Declares a resource type, adding `region` and `timeouts`. One that the incumbent never had sets `legacy: false`. */
 export function openstackResource<S extends Schema>(definition: ResourceDefinition<Cloud, S>): OpenStackResource {
   const { schema, timeouts, plan, read } = definition;
   return resource<Cloud, S>({
-    ...definition,
     legacy: true,
+    ...definition,
     schema: { ...schema, ...regional },
     timeouts: { create: "10m", update: "10m", delete: "10m", ...timeouts },
     plan(planning) {

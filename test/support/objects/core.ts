@@ -18,6 +18,7 @@ export const core = {
     path: ({ id, user_id }) => `compute/os-keypairs/${encodeURIComponent(id)}?user_id=${user_id}`,
   },
   openstack_blockstorage_volume_v3: under("volume/volumes"),
+  openstack_compute_instance_snapshot_v2: under("image/images"),
   openstack_images_image_v2: under("image/images"),
   openstack_networking_router_interface_v2: {
     ...under("network/ports"),

@@ -1,4 +1,4 @@
-import type { Kind } from "../client/index.ts";
+import type { Cloud, Kind } from "../client/index.ts";
 import { asStrings } from "../metadata.ts";
 
 /** An image's properties stand beside its own fields. */
@@ -22,6 +22,19 @@ const OWN_FIELDS = new Set([
   ...["container_format", "disk_format", "min_disk", "min_ram", "size", "virtual_size", "checksum"],
   ...["self", "file", "schema"],
 ]);
+
+/** Glance may go on showing an image whose data it has yet to scrub. */
+export async function findImage(cloud: Cloud, id: string): Promise<Image | undefined> {
+  const image = await cloud.find(images, id);
+  return image?.status === "deleted" || image?.status === "pending_delete" ? undefined : image;
+}
+
+/** `operations` is a JSON patch. */
+export async function patchImage(cloud: Cloud, id: string, operations: readonly object[]): Promise<void> {
+  if (operations.length === 0) return;
+  const headers = { "content-type": "application/openstack-images-v2.1-json-patch" };
+  await cloud.call("image", { method: "PATCH", path: [...images.path, id], headers, body: operations });
+}
 
 export function propertiesOf(image: Image): Record<string, string> {
   return asStrings(Object.fromEntries(Object.entries(image).filter(([key]) => !OWN_FIELDS.has(key))));

@@ -121,12 +121,16 @@ export async function changeBlockDevices(cloud: Cloud, { prior, values }: Update
 }
 
 /** Nova shows only administrators which device is the root, but it is the first disk of its bus, and bootable. */
-async function findBootVolume(cloud: Cloud, serverId: string): Promise<Volume> {
+export async function likelyBootVolumes(cloud: Cloud, serverId: string): Promise<Volume[]> {
   const firstDisks = (await cloud.list(volumeAttachments(serverId))).filter(({ device }) =>
     /(^|\/)(v|s|h|xv)da$/.test(device ?? ""),
   );
   const candidates = await Promise.all(firstDisks.map(({ volumeId }) => cloud.get(volumes, volumeId)));
-  const [volume, ...others] = candidates.filter(({ bootable }) => bootable === "true");
+  return candidates.filter(({ bootable }) => bootable === "true");
+}
+
+async function findBootVolume(cloud: Cloud, serverId: string): Promise<Volume> {
+  const [volume, ...others] = await likelyBootVolumes(cloud, serverId);
   if (!volume || others.length > 0) throw new Error("Nova does not show which of the server's volumes it boots from.");
   return volume;
 }

@@ -5,7 +5,7 @@ import type { Cloud } from "../../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../../declare.ts";
 import { collision, isRefusal } from "../../errors.ts";
 import { entryChanges } from "../../managed.ts";
-import { images, isReserved, propertiesOf } from "../api.ts";
+import { findImage, images, isReserved, patchImage, propertiesOf } from "../api.ts";
 import { type ImageSchema, schema } from "./schema.ts";
 import { withSource } from "./source.ts";
 import { assertWebDownload, upload, webDownload } from "./upload.ts";
@@ -61,8 +61,8 @@ export const image: OpenStackResource = openstackResource({
   },
 
   async read(cloud, { state }) {
-    const image = await cloud.find(images, state.id);
-    if (!image || image.status === "deleted" || image.status === "pending_delete") return null;
+    const image = await findImage(cloud, state.id);
+    if (!image) return null;
     const known = state.properties;
     const isShown = (key: string): boolean => !known || !isReserved(key) || Object.hasOwn(known, key);
     const properties = Object.fromEntries(Object.entries(propertiesOf(image)).filter(([key]) => isShown(key)));
@@ -81,10 +81,7 @@ export const image: OpenStackResource = openstackResource({
       ...Object.entries(written).map(([key, value]) => ({ op: "add", path: pointer(key), value })),
       ...removed.map((key) => ({ op: "remove", path: pointer(key) })),
     ];
-    if (body.length > 0) {
-      const headers = { "content-type": "application/openstack-images-v2.1-json-patch" };
-      await cloud.call("image", { method: "PATCH", path: [...images.path, prior.id], headers, body });
-    }
+    await patchImage(cloud, prior.id, body);
     memory.configuredKeys = Object.keys(config.properties ?? {});
   },
 

@@ -6,6 +6,7 @@ import type { SecurityGroup } from "../../network/model.ts";
 import { checkPort } from "../../network/port-store.ts";
 import type { Server } from "../model.ts";
 import type { Nova } from "../state.ts";
+import { createImage } from "./create-image.ts";
 import { deleteServer } from "./delete.ts";
 import { findSecurityGroup, portsOf } from "./ports.ts";
 import { powerActions } from "./power.ts";
@@ -17,7 +18,6 @@ export const OTHER_ACTIONS: readonly string[] = [
   "addFixedIp",
   "addFloatingIp",
   "createBackup",
-  "createImage",
   "evacuate",
   "injectNetworkInfo",
   "lock",
@@ -49,6 +49,7 @@ export function serverActions(nova: Nova): Actions<Server> {
     ...powerActions(nova),
     ...resizeActions(nova),
     rebuild: (call, server) => rebuild(nova, call, server),
+    createImage: (call, server) => createImage(nova, call, server),
 
     changePassword(call, server) {
       unwrap(call.body, "changePassword", object({ adminPass: string({ max: Infinity }) }, "adminPass"));
