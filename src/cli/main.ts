@@ -3,7 +3,9 @@ import { Command } from "commander";
 import { StartError } from "../engine/run.ts";
 import { execCommand } from "./exec.ts";
 import { installCommand } from "./install.ts";
+import { inventoryCommand } from "./inventory.ts";
 import { simCommand } from "./sim.ts";
+import { sshCommand } from "./ssh.ts";
 
 // The build puts this program beside the providers.
 const distDir = import.meta.dirname;
@@ -14,7 +16,8 @@ const program = new Command("freehold")
   .enablePositionalOptions()
   .showHelpAfterError("Add --help for usage.");
 
-for (const command of [installCommand(distDir), execCommand(distDir), simCommand(distDir)]) {
+const commands = [installCommand(distDir), execCommand(distDir), simCommand(distDir), inventoryCommand(), sshCommand()];
+for (const command of commands) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 
