@@ -17,3 +17,14 @@ output "workers" {
   description = "The workers, by number, with their disks' serials."
   value       = module.worker.members
 }
+
+output "ansible_vars" {
+  description = "Extra variables for freehold.cluster.prepare, which mount each worker's disks under /srv."
+  value = {
+    node_prep_data_disks_by_name = {
+      for worker in module.worker.members : worker.name => [
+        for name, disk in worker.disks : { serial = disk.serial, path = "/srv/${name}", fstype = "ext4" }
+      ]
+    }
+  }
+}
