@@ -12,3 +12,8 @@ export function importAdvice(id: string): string {
     "ADDRESS is this resource's address, as shown above. Terraform has the same command."
   );
 }
+
+/** What to tell the user of a write whose outcome is unknown. */
+export const uncertainAdvice: string =
+  "The request may have taken effect, so it was not repeated. If it creates an object, that object may exist: " +
+  "look for it, and import or delete it before trying again.";

@@ -85,7 +85,7 @@ describe("retries", () => {
   });
 
   test.each([
-    [undefined, 5],
+    [undefined, 7],
     [0, 1],
     [7, 8],
   ])("a limit of %s makes %i attempts", async (maxRetries, attempts) => {

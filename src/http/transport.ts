@@ -1,8 +1,10 @@
 import type { LookupFunction } from "node:net";
+import { uncertainAdvice } from "./advice.ts";
 import { Dialer } from "./dial.ts";
 import { StoppedError, TransportError } from "./errors.ts";
 import { Exchange } from "./exchange.ts";
 import { isReadOnly, isSimulated } from "./guards.ts";
+import { Locks } from "./locks.ts";
 import {
   defaultLimits,
   type Environment,
@@ -15,8 +17,10 @@ import {
 } from "./message.ts";
 import { Pool } from "./pool.ts";
 import { proxyFor } from "./proxy.ts";
+import { sendOnce, type Write } from "./recover.ts";
 import { redactText, secretsOf, showBody, showUrl } from "./redact.ts";
-import { mayHaveTakenEffect, type Outcome, Retries } from "./retry.ts";
+import { mayHaveTakenEffect, type Outcome, Retries, type RetryPolicy } from "./retry.ts";
+import { type Switches, switchesIn } from "./switches.ts";
 import type { TlsSettings } from "./trust.ts";
 import { basicAuthorization, credentialsOf, isLoopback, parseHttpUrl } from "./url.ts";
 import { pause } from "./wait.ts";
@@ -38,14 +42,12 @@ export interface TransportOptions {
 
 const mostRedirects = 10;
 
-/** What to tell the user of a write whose outcome is unknown. */
-export const uncertainAdvice: string =
-  "The request may have taken effect, so it was not repeated. If it creates an object, that object may exist: " +
-  "look for it, and import or delete it before trying again.";
-
 /** HTTP for one provider configuration: connections, guards, deadlines, retries and redirects. */
 export class Transport {
+  readonly switches: Switches;
   readonly #options: TransportOptions;
+  readonly #policy: RetryPolicy;
+  readonly #slots: Locks;
   readonly #limits: Limits;
   readonly #dialer: Dialer;
   readonly #reused = new Pool(true);
@@ -54,6 +56,9 @@ export class Transport {
   constructor(options: TransportOptions) {
     this.#options = options;
     this.#limits = { ...defaultLimits, ...options.limits };
+    this.switches = switchesIn(options.env);
+    this.#policy = { maxRetries: options.maxRetries, firstPauseMs: this.#limits.retryMs };
+    this.#slots = new Locks(this.switches.maxRequests);
     this.#dialer = new Dialer(options.tls ?? {}, options.env, options.lookup);
   }
 
@@ -63,7 +68,9 @@ export class Transport {
       const hop = { ...request, url };
       const label = `${request.method} ${showUrl(url)}`;
       this.#guard(hop, label);
-      const reply = await this.#persist(hop, label, (exchange) => this.#traced(hop, label, exchange));
+      const reply = await this.#persist(hop, label, (exchange) =>
+        this.#slots.inTurn("the cloud", request.signal, () => this.#traced(hop, label, exchange)),
+      );
 
       const target = request.keepRedirect ? undefined : redirectOf(reply, url, label, redirects);
       if (!target) return reply;
@@ -76,6 +83,11 @@ export class Transport {
       }
       url = target;
     }
+  }
+
+  /** Carries out a write that must not take effect twice, even if its reply is lost. */
+  once<T>(write: Write<T>, signal: AbortSignal): Promise<T> {
+    return sendOnce(write, signal, this.#policy);
   }
 
   /** Streams a file from anywhere: it is no cloud endpoint. Credentials go only to the origin that was asked for. */
@@ -128,8 +140,8 @@ export class Transport {
     label: string,
     attempt: (exchange: Exchange) => Promise<T>,
   ): Promise<T> {
-    const { env, headers, maxRetries, trace } = this.#options;
-    const retries = new Retries(request.effect, maxRetries, this.#limits.retryMs);
+    const { env, headers, trace } = this.#options;
+    const retries = new Retries(request.effect, this.#policy);
     const complete = { ...request, headers: { ...headers, ...request.headers } };
     const route = {
       // A server may close an idle connection just as it is reused. A request that must not be repeated could

@@ -1,9 +1,20 @@
-import { setTimeout } from "node:timers/promises";
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { StoppedError } from "./errors.ts";
 
 /** Resolves after `ms`, or as soon as the signal fires. */
 export async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  await setTimeout(ms, undefined, { signal }).catch(() => undefined);
+  await sleep(ms, undefined, { signal }).catch(() => undefined);
+}
+
+/** A signal that fires `ms` after this one does, or after now if it has: time to record or tidy what was begun. */
+export function lingering(signal: AbortSignal, ms: number): AbortSignal {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  const follow = (): void => void setTimeout(() => controller.abort(signal.reason), ms).unref();
+  if (signal.aborted) follow();
+  else signal.addEventListener("abort", follow, { once: true });
+  return controller.signal;
 }
 
 /** The pauses between polls: short while the end may be near, then five seconds. */

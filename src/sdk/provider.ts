@@ -82,8 +82,11 @@ export type Place = Readonly<Record<string, string>>;
 
 /** A configured provider. */
 export interface Connection<Client> {
-  /** Makes the client for one operation on an object with these values. */
-  client(values: Readonly<Record<string, unknown>>, signal: AbortSignal): Client;
+  /**
+   * Makes the client for one operation on an object with these values. `isRefresh` marks the read of a stored object
+   * before a plan, the only kind that may be answered from what was read earlier in the run.
+   */
+  client(values: Readonly<Record<string, unknown>>, signal: AbortSignal, purpose: { isRefresh: boolean }): Client;
   /** Where the client points. An object that is missing from another place than its own is an error, not gone. */
   locate?(client: Client): Promise<Place>;
   /** Whether the client talks to a simulator, which must never be asked about a real cloud's objects. */

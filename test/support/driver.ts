@@ -4,9 +4,12 @@ import { createService } from "../../src/sdk/protocol/service.ts";
 import { Session } from "../../src/sdk/runtime/session.ts";
 import { absent, engineType, mapChildren, objectSpec } from "../../src/sdk/schema/spec.ts";
 
-/** Plays the engine's part in this process, through the protocol's own handlers, for tests of fine points. */
+/**
+ * Plays the engine's part in this process, through the protocol's own handlers, for tests of fine points.
+ * One configuration serves many plans here, as under no engine, so reads are shared only if `env` asks for it.
+ */
 export async function drive(provider, env = {}, settings = {}) {
-  const session = new Session(provider, { env, log: () => {} });
+  const session = new Session(provider, { env: { FREEHOLD_SHARING: "off", ...env }, log: () => {} });
   const service = createService(session);
   accept(await service.configureProvider({ config: codecOf(provider).encode(settings) }));
   const find = (types, typeName) => codecOf(types.find(({ definition }) => definition.type === typeName));

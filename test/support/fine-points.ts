@@ -7,14 +7,15 @@ const FORWARDED = "x-test-forwarded";
 
 /**
  * A cloud for one file's in-process tests. Types are written without `openstack_`, and requests as "METHOD /path".
+ * On the simulator nothing is repeated, unless `settings` say so, so that an injected failure stands at once.
  * What a test makes, and the faults that it injects, are undone when it ends, last first.
  */
-export function useCloud(options = {}) {
+export function useCloud(options = {}, settings = onLab ? {} : { max_retries: 0 }) {
   const target = useTarget(options);
 
   function userOf(env: () => Record<string, string>) {
     let connection: ReturnType<typeof drive>;
-    const connect = () => (connection ??= drive(openstack, env()));
+    const connect = () => (connection ??= drive(openstack, env(), settings));
     /** A resource that is not in state yet, and that nothing cleans up. */
     const blank = async (type: string) => (await connect()).resource(`openstack_${type}`);
     /** The same, destroyed when the test ends. */

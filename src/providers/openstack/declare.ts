@@ -25,7 +25,7 @@ const regional = { region: region("The region. The provider's, unless set. A cha
 
 /** Declares a resource type, adding `region` and `timeouts`. One that the incumbent never had sets `legacy: false`. */
 export function openstackResource<S extends Schema>(definition: ResourceDefinition<Cloud, S>): OpenStackResource {
-  const { schema, timeouts, plan, read } = definition;
+  const { schema, timeouts, plan, create, read, update } = definition;
   return resource<Cloud, S>({
     legacy: true,
     ...definition,
@@ -35,6 +35,8 @@ export function openstackResource<S extends Schema>(definition: ResourceDefiniti
       planRegion(planning as unknown as Planning<typeof regional>);
       plan?.(planning);
     },
+    create: (cloud, creation) => create(cloud, creation).finally(() => cloud.finish(creation.warn)),
+    update: update && ((cloud, change) => update(cloud, change).finally(() => cloud.finish(change.warn))),
     async read(cloud, reading) {
       const report = await read(cloud, reading);
       return report && { ...report, region: cloud.region };

@@ -16,7 +16,7 @@ export async function updateMetadata(
     await cloud.call(kind.service, { method: "DELETE", path: [...path, key] }).catch(unlessGone);
   }
   if (Object.keys(written).length > 0) {
-    await cloud.call(kind.service, { method: "POST", path, body: { metadata: written } });
+    await cloud.call(kind.service, { method: "POST", path, body: { metadata: written }, repeatable: true });
   }
 }
 

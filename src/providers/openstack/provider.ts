@@ -31,7 +31,8 @@ export const openstack: Provider = provider<Cloud, typeof schema>({
     });
     return {
       simulated: connection.simulated,
-      client: ({ region }, signal) => connection.in(typeof region === "string" ? region : undefined, signal),
+      client: ({ region }, signal, { isRefresh }) =>
+        connection.in(typeof region === "string" ? region : undefined, signal, isRefresh),
       locate: async (cloud) => ({
         // Each run of the simulator has a port of its own.
         cloud: connection.simulated ? "" : new URL(connection.authUrl).host,

@@ -30,7 +30,7 @@ export class Lifecycle {
   /** Returns null if the object is gone. */
   async read(state: ValueObject): Promise<ValueObject | null> {
     try {
-      return await this.#run("read", state, async (access) => {
+      return await this.#run("refresh", state, async (access) => {
         refuseRealObjectInSimulator(this.privateState, access);
         return this.#refresh(access, state);
       });
@@ -176,10 +176,11 @@ export class Lifecycle {
     }
   }
 
-  #run<T>(step: Step, values: ValueObject, work: (access: Access) => Promise<T>) {
+  #run<T>(step: Step | "refresh", values: ValueObject, work: (access: Access) => Promise<T>) {
     this.#hide(values);
-    const timeout = configuredTimeout(this.resource.definition, step, values);
-    return this.session.run(this.#settle(values), { timeout }, work);
+    const isRefresh = step === "refresh";
+    const timeout = configuredTimeout(this.resource.definition, isRefresh ? "read" : step, values);
+    return this.session.run(this.#settle(values), { timeout, isRefresh }, work);
   }
 
   #reading({ signal }: Access, state: ValueObject): Reading<Schema> {

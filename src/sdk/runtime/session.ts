@@ -14,6 +14,13 @@ export interface Access {
   readonly signal: AbortSignal;
 }
 
+interface Manner {
+  readonly timeout?: string;
+  /** Runs even after Ctrl-C, to record or release what is already there. */
+  readonly tidying?: boolean;
+  readonly isRefresh?: boolean;
+}
+
 /** One configuration of a provider, from the engine's first call to its last. */
 export class Session {
   readonly #stop = new AbortController();
@@ -47,13 +54,10 @@ export class Session {
     return this.#connection !== undefined;
   }
 
-  /**
-   * Runs `work` with a client for the object that `values` describes, under a deadline.
-   * With `tidying`, it runs even after Ctrl-C, to record or release what is already there.
-   */
+  /** Runs `work` with a client for the object that `values` describes, under a deadline. */
   async run<T>(
     values: ValueObject,
-    { timeout = DEFAULT_TIMEOUT, tidying = false }: { timeout?: string; tidying?: boolean },
+    { timeout = DEFAULT_TIMEOUT, tidying = false, isRefresh = false }: Manner,
     work: (access: Access) => Promise<T>,
   ): Promise<T> {
     const connection = this.#connection;
@@ -69,7 +73,7 @@ export class Session {
     const milliseconds = Math.min(parseDuration(timeout) ?? 0, LONGEST_TIMER_MS);
     const timer = setTimeout(() => operation.abort(new Error(`timed out after ${timeout}`)), milliseconds);
     try {
-      return await work({ connection, client: connection.client(values, signal), signal });
+      return await work({ connection, client: connection.client(values, signal, { isRefresh }), signal });
     } finally {
       clearTimeout(timer);
       stop.removeEventListener("abort", onStop);

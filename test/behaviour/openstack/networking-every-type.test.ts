@@ -107,7 +107,8 @@ describe.runIf(!onLab).each(Object.entries(TYPES))("%s", (type, { config, needs 
     expect((await object.plan()).action).toBe("none");
   });
 
-  test("its id is saved when reading it back fails", async () => {
+  // A rule is not read back: the reply to its create shows it whole.
+  test.skipIf(type.includes("secgroup_rule"))("its id is saved when reading it back fails", async () => {
     const wanted = await config({});
     const object = await resource(type);
     const stop = intercept(/^GET .*\/[\da-f-]{36}$/, () => new Response("{}", { status: 400 }));

@@ -31,6 +31,13 @@ export const volumes: Kind<Volume> = {
   listPath: ["volumes", "detail"],
   singular: "volume",
   plural: "volumes",
+  proof: {
+    by: "marker",
+    field: "description",
+    blank: null,
+    filter: ({ name }) => ({ name: name ? String(name).trim() : null }),
+  },
+  listed: {},
 };
 
 export const volumeTypes: Kind<{ readonly id: string; readonly name?: string }> = {
@@ -61,12 +68,15 @@ export function isBusy({ status }: Volume): boolean {
   return isUnderWay && !status.startsWith("error");
 }
 
-/** Waits until the volume is not busy, and fails with Cinder's reason if that is because of an error. */
-export async function awaitVolume(cloud: Cloud, id: string, what: string): Promise<Volume> {
-  const volume = await cloud.waitFor(`volume ${id} to be ${what}`, async () => {
+/** Waits until the volume is not busy, and fails with Cinder's reason if that is because of an error.
+ * `status` is the one that it is expected to pass through. */
+export async function awaitVolume(cloud: Cloud, id: string, what: string, status?: string): Promise<Volume> {
+  const probe = async (): Promise<Volume | undefined> => {
     const now = await cloud.get(volumes, id);
     return isBusy(now) ? undefined : now;
-  });
+  };
+  const busy = status ? { kind: volumes, id, query: { status } } : undefined;
+  const volume = await cloud.waitFor(`volume ${id} to be ${what}`, probe, busy);
   if (volume.status.startsWith("error")) throw await volumeFailure(cloud, volume, what);
   return volume;
 }

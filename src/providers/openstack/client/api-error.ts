@@ -1,7 +1,8 @@
+import { uncertainAdvice } from "../../../http/advice.ts";
 import { isRecord, parseJson, type Reply, type Request } from "../../../http/message.ts";
+import type { MaybeLost } from "../../../http/recover.ts";
 import { redactText, secretsOf, showUrl } from "../../../http/redact.ts";
 import { mayHaveTakenEffect } from "../../../http/retry.ts";
-import { uncertainAdvice } from "../../../http/transport.ts";
 import type { ApiFailure } from "./cloud.ts";
 
 /** A request and the reply that it got. */
@@ -20,11 +21,12 @@ interface Fault {
 const longestReason = 1000;
 
 /** A refusal by a service, or by something in front of it. */
-export class ApiError extends Error implements ApiFailure {
+export class ApiError extends Error implements ApiFailure, MaybeLost {
   readonly status: number;
   readonly reason: string;
   readonly type: string | undefined;
   readonly isNotFound: boolean;
+  readonly lost: Reply | undefined;
 
   /** `advice` replaces the usual "what to try". */
   constructor(answer: Answer, advice?: string) {
@@ -44,7 +46,13 @@ export class ApiError extends Error implements ApiFailure {
     this.reason = reason;
     this.type = fault.type;
     this.isNotFound = isNotFound;
+    this.lost = request.effect === "once" && mayHaveTakenEffect(reply) ? reply : undefined;
   }
+}
+
+/** Whether the service itself answered this very request with "not found". */
+export function isGone(answer: Answer): boolean {
+  return answer.reply.status === 404 && new ApiError(answer).isNotFound;
 }
 
 /** The JSON of a successful reply, or `undefined` for an empty one. Any other reply is thrown. */
@@ -62,13 +70,13 @@ export function bodyOf(answer: Answer): unknown {
 }
 
 /** A successful reply that is not what the API sends. `complaint` follows "the reply". */
-export function unexpectedReply({ request, reply }: Answer, complaint: string): Error {
+export function unexpectedReply({ request, reply }: Answer, complaint: string): MaybeLost {
   const lines = [
     `${labelOf(request)} answered ${reply.status}, but the reply ${complaint}${requestIdNote(reply)}.`,
     "Check that this URL is the service's API, and not a dashboard or a proxy's page.",
   ];
-  if (request.effect === "once") lines.push(uncertainAdvice);
-  return new Error(lines.join("\n"));
+  if (request.effect !== "once") return new Error(lines.join("\n"));
+  return Object.assign(new Error([...lines, uncertainAdvice].join("\n")), { lost: reply });
 }
 
 function labelOf(request: Request): string {

@@ -1,7 +1,10 @@
-import type { Effect } from "../../../http/message.ts";
+import type { Effect, Environment, Request } from "../../../http/message.ts";
 import { urlOf } from "../../../http/paths.ts";
-import type { Answer } from "./api-error.ts";
+import { Shared } from "../../../http/shared.ts";
+import type { Transport } from "../../../http/transport.ts";
+import { type Answer, isGone } from "./api-error.ts";
 import type { Call, Location, Need, Query, Service } from "./cloud.ts";
+import type { Commons } from "./commons.ts";
 import type { Discovery } from "./discovery.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { compareVersions, microversionHeaders } from "./microversion.ts";
@@ -10,6 +13,9 @@ import type { Session } from "./session.ts";
 
 /** What all of a provider's operations share. */
 export interface Connection {
+  readonly env: Environment;
+  readonly transport: Transport;
+  readonly commons: Commons;
   readonly session: Session;
   readonly discovery: Discovery;
   readonly computeCeiling: string | undefined;
@@ -27,11 +33,28 @@ export class Api {
   readonly #connection: Connection;
   readonly #region: string;
   readonly #signal: AbortSignal;
+  #isSharing: boolean;
+  #writes = 0;
 
-  constructor(connection: Connection, region: string, signal: AbortSignal) {
+  constructor(connection: Connection, region: string, signal: AbortSignal, isSharing: boolean) {
     this.#connection = connection;
     this.#region = region;
     this.#signal = signal;
+    this.#isSharing = isSharing;
+  }
+
+  /** Whether this operation may be given what others have read. */
+  get isSharing(): boolean {
+    return this.#isSharing;
+  }
+
+  stopSharing(): void {
+    this.#isSharing = false;
+  }
+
+  /** How many writes this operation has sent. */
+  get writes(): number {
+    return this.#writes;
   }
 
   async send(service: Service, call: ApiCall): Promise<Answer> {
@@ -41,7 +64,7 @@ export class Api {
     const word = services[service].microversionWord;
     const version = await this.#microversionFor(service, call);
     const ownHeaders = Object.entries(call.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
-    return this.#connection.session.send({
+    const request: Request = {
       method: call.method,
       url,
       effect: effectOf(service, call),
@@ -51,7 +74,30 @@ export class Api {
       upload: call.upload,
       // Swift redirects a POST to a symlink to its target, which is another object.
       keepRedirect: service === "object-store" && call.method === "POST",
-    });
+    };
+    if (request.effect !== "none") return this.#write(service, call, request);
+    return this.#isSharing ? this.#readOnce(request) : this.#connection.session.send(request);
+  }
+
+  async #write(service: Service, { path }: Location, request: Request): Promise<Answer> {
+    const { commons, session } = this.#connection;
+    this.#writes++;
+    commons.invalidate(service, path);
+    // What was read meanwhile may be from before the write.
+    return session.send(request).finally(() => commons.invalidate(service, path));
+  }
+
+  /** Many objects refer to the same network or group, and need read it only once between them. */
+  async #readOnce(request: Request): Promise<Answer> {
+    const { commons, session } = this.#connection;
+    const key = `${request.method} ${request.url} ${JSON.stringify(request.headers)}`;
+    const read = commons.answers.ensure(
+      key,
+      () => new Shared("a read", (signal) => session.send({ ...request, signal })),
+    );
+    const answer = await read.get(this.#signal);
+    if (answer.reply.status >= 300 && !isGone(answer)) read.forget(answer);
+    return answer;
   }
 
   async urlOf(service: Service, { path, objectName, project }: Location, query?: Query): Promise<URL> {
@@ -113,10 +159,10 @@ export class Api {
   }
 }
 
-function effectOf(service: Service, { method, path }: Call): Effect {
+function effectOf(service: Service, { method, path, repeatable }: Call): Effect {
   if (method === "GET" || method === "HEAD") return "none";
   // Swift's POST only sets headers.
-  if (service === "object-store") return "idempotent";
+  if (repeatable || service === "object-store") return "idempotent";
   // Neutron's actions, such as add_router_interface, are PUTs that cannot be done twice.
   const isAction = service === "network" && method === "PUT" && /^(add|remove|insert)_/.test(path.at(-1) ?? "");
   return method === "POST" || method === "PATCH" || isAction ? "once" : "idempotent";

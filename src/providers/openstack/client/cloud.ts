@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Query } from "../../../http/paths.ts";
+import type { Fields, Proof } from "./proof.ts";
 
 /** An OpenStack service, by its official catalogue type. */
 export type Service = "identity" | "compute" | "network" | "block-storage" | "image" | "load-balancer" | "object-store";
@@ -19,8 +20,21 @@ export interface Kind<T> {
   readonly plural: string;
   /** Microversions that make reads say more. The highest that the cloud offers is sent, or none. */
   readonly readWith?: readonly string[];
+  /** The field that names one object in its URL, if not `id`. */
+  readonly idField?: string;
+  /** How a create whose reply was lost knows its object. Without one it may fail, naming the candidates. */
+  readonly proof?: Proof<T>;
+  /** Set if a list shows an object exactly as a read of it does. A refresh of many is then served from lists. */
+  readonly listed?: Listed<T>;
   /** Never set: it ties the kind to its object's type. */
   readonly object?: T;
+}
+
+export interface Listed<T> {
+  /** The fields by which the API filters on many values at once. */
+  readonly filters?: readonly string[];
+  /** Tells a full entry from a stub. */
+  isWhole?(object: T): boolean;
 }
 
 export type { Query };
@@ -36,6 +50,25 @@ export interface CallOptions {
   readonly query?: Query;
   /** The highest of these is sent. One that the cloud lacks fails the call before it is made. */
   readonly needs?: readonly Need[];
+}
+
+export interface CreateOptions<T> extends CallOptions {
+  /** What the body holds beside the object, such as scheduler hints. */
+  readonly beside?: object;
+  /** In place of the kind's. */
+  readonly proof?: Proof<T>;
+  /** Sends the request, where that is not a POST to the collection. */
+  send?(fields: Fields): Promise<T>;
+  /** Runs the update that takes the marker off, for an object that takes an update only at certain times. */
+  whenChangeable?(cloud: Cloud, id: string, update: () => Promise<void>): Promise<void>;
+  /** For an error's import command, if that takes more than the id. */
+  importIdOf?(id: string): string;
+}
+
+/** An object in a passing state, and a filter that lists only the objects in that state. */
+export interface Busy extends CallOptions {
+  readonly kind: Kind<unknown>;
+  readonly id: string;
 }
 
 /** Names are in lower case. */
@@ -58,6 +91,10 @@ export interface Call extends CallOptions, Location {
   readonly body?: unknown;
   /** Streamed in place of `body`. `open` is called again if the request is repeated. */
   readonly upload?: { readonly open: () => Readable; readonly length: number };
+  /** For a POST, PATCH or action that does no harm if it is carried out twice. */
+  readonly repeatable?: boolean;
+  /** For one that does. If its reply is lost, this is asked whether to send it again; true resolves to `undefined`. */
+  tookEffect?(cloud: Cloud): Promise<boolean>;
 }
 
 export interface Named {
@@ -100,6 +137,8 @@ export interface Cloud {
   readonly region: string;
   /** The provider's environment, from which a few arguments take their defaults. */
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** False if the operator has turned off shared reads and bulk writes. */
+  readonly isSharing: boolean;
   /** Logs in if that has not happened yet. */
   identity(): Promise<Identity>;
   /** Whether the service offers a microversion. `OS_COMPUTE_API_VERSION` is a ceiling. */
@@ -113,7 +152,18 @@ export interface Cloud {
   get<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<T>;
   /** Reads every page of a collection. */
   list<T>(kind: Kind<T>, options?: CallOptions): Promise<T[]>;
-  create<T>(kind: Kind<T>, fields: object, options?: CallOptions): Promise<T>;
+  /**
+   * Resolves a name once for the run, until we write to that collection. `name` says all that the answer depends on.
+   * A failure is not remembered, so `resolve` must throw if there is no match.
+   */
+  lookUp<T>(kind: Kind<unknown>, name: string, resolve: (cloud: Cloud) => Promise<T>): Promise<T>;
+  /** Lets the operation's next `find` of an object have this one, which the cloud has just shown in full. A write voids it. */
+  keep<T>(kind: Kind<T>, id: string, object: T): void;
+
+  /** Makes exactly one object, even if replies are lost, as far as the kind's proof allows. */
+  create<T>(kind: Kind<T>, fields: object, options?: CreateOptions<T>): Promise<T>;
+  /** Tidies up after the operation's creates. `openstackResource` calls it. */
+  finish(warn: (summary: string, detail: string) => void): Promise<void>;
   /** PUTs the fields. An empty update is not sent. */
   update<T>(kind: Kind<T>, id: string, fields: object, options?: CallOptions): Promise<void>;
   /** Sends one DELETE. That the object is already gone is success. */
@@ -124,12 +174,15 @@ export interface Cloud {
   exchange(service: Service, call: Call): Promise<{ readonly status: number; readonly headers: Headers }>;
   /** Where a call would go. */
   urlOf(service: Service, location: Location): Promise<URL>;
+  /** The same region under another signal, for work that several operations share. */
+  under(signal: AbortSignal): Cloud;
 
   /**
    * Calls `probe` at once, then with growing pauses, until it returns something other than `undefined`.
    * `what` completes "waiting for …" in the error when the operation is stopped or times out.
+   * With `busy`, one cheap list stands in for everyone's probes for as long as it has the object.
    */
-  waitFor<T>(what: string, probe: () => Promise<T | undefined>): Promise<T>;
+  waitFor<T>(what: string, probe: () => Promise<T | undefined>, busy?: Busy): Promise<T>;
   /**
    * Repeats `action` while it throws an `ApiError` that `isBusy` accepts, until the operation ends or
    * `patienceMs` has passed. The error is then the cloud's last refusal, never a bare timeout.

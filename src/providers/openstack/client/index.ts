@@ -4,6 +4,7 @@ import { configure } from "../auth/configuration.ts";
 import type { Host, Settings } from "../auth/settings.ts";
 import { overridesOf } from "./catalog.ts";
 import type { Cloud } from "./cloud.ts";
+import { Commons } from "./commons.ts";
 import { Discovery } from "./discovery.ts";
 import { regionalCloud } from "./regional-cloud.ts";
 import { Session } from "./session.ts";
@@ -11,11 +12,12 @@ import { Session } from "./session.ts";
 export { type Host, SettingError, type Settings } from "../auth/settings.ts";
 export { ApiError } from "./api-error.ts";
 export type * from "./cloud.ts";
+export { type ByKey, type ByMarker, type Fields, neutronMarker, type Proof } from "./proof.ts";
 
 /** One provider configuration's connection to a cloud. */
 export interface OpenStack {
-  /** The cloud for one operation, in `region` or else the provider's. */
-  in(region: string | null | undefined, signal: AbortSignal): Cloud;
+  /** The cloud for one operation, in `region` or else the provider's. A refresh shares its reads with others. */
+  in(region: string | null | undefined, signal: AbortSignal, isRefresh?: boolean): Cloud;
   /** Whether FREEHOLD_SIM is set. */
   readonly simulated: boolean;
   /** Without credentials. */
@@ -46,11 +48,19 @@ export async function connect(settings: Settings, host: Host, surroundings: Surr
   });
   const session = new Session(configuration, transport);
   const discovery = new Discovery(session, configuration.interface, overrides);
-  const connection = { session, discovery, computeCeiling: configuration.computeCeiling };
+  const connection = {
+    env: host.env,
+    transport,
+    commons: new Commons(),
+    session,
+    discovery,
+    computeCeiling: configuration.computeCeiling,
+  };
 
   if (!configuration.delayedAuth) await session.identity(new AbortController().signal);
   return {
-    in: (region, signal) => regionalCloud(connection, transport, region || configuration.region, signal, host.env),
+    in: (region, signal, isRefresh = false) =>
+      regionalCloud(connection, region || configuration.region, signal, isRefresh),
     simulated: isSimulated(host.env),
     authUrl: configuration.authUrl,
     close: () => transport.close(),

@@ -1,6 +1,7 @@
 import { isRecord } from "../../../http/message.ts";
+import type { Page } from "../../../http/shelf.ts";
 import type { Api } from "./api.ts";
-import { type Answer, ApiError, bodyOf, unexpectedReply } from "./api-error.ts";
+import { type Answer, bodyOf, isGone, unexpectedReply } from "./api-error.ts";
 import type { CallOptions, Kind } from "./cloud.ts";
 
 const mostPages = 10_000;
@@ -8,12 +9,18 @@ const mostPages = 10_000;
 /** Every read of an object or a collection passes through here. */
 export class Reads {
   readonly #api: Api;
+  #kept: { kind: Kind<unknown>; id: string; object: unknown; writes: number } | undefined;
 
   constructor(api: Api) {
     this.#api = api;
   }
 
   async find<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<T | undefined> {
+    const kept = this.#kept;
+    if (kept?.kind === kind && kept.id === id) {
+      this.#kept = undefined;
+      if (kept.writes === this.#api.writes) return kept.object as T;
+    }
     const answer = await this.#read(kind, [...kind.path, id], options);
     return isGone(answer) ? undefined : objectIn(answer, kind);
   }
@@ -23,29 +30,39 @@ export class Reads {
   }
 
   async list<T>(kind: Kind<T>, options?: CallOptions): Promise<T[]> {
-    const pages: T[][] = [];
+    const pages: (readonly T[])[] = [];
     const followed = new Set<string>();
-    let search: string | undefined;
-    for (;;) {
-      const answer = await this.#read(kind, kind.listPath ?? kind.path, options, search);
-      const body = bodyOf(answer);
-      const items = isRecord(body) ? body[kind.plural] : undefined;
-      if (!isRecord(body) || !Array.isArray(items) || !items.every(isRecord)) {
-        throw unexpectedReply(answer, `has no "${kind.plural}" list`);
-      }
-      if (body.truncated === true) {
-        throw new Error(`The cloud cut the list of ${kind.plural} short at ${items.length}. Narrow the search.`);
-      }
-      pages.push(items.map((item) => unwrapped(item, kind)));
-
-      const link = nextLink(body, kind.plural);
-      if (!link) return pages.flat();
-      // The link may name a host that only the cloud can reach, and the token must not go there.
-      search = /\?[^#]*/.exec(link)?.[0] ?? "";
-      if (!search || followed.has(search)) throw unexpectedReply(answer, "links to a page that was already read");
+    for (let search: string | undefined; ; ) {
+      const { items, next, answer } = await this.page(kind, options, search);
+      pages.push(items);
+      if (next === undefined) return pages.flat();
+      if (followed.has(next)) throw unexpectedReply(answer, "links to a page that was already read");
       if (pages.length >= mostPages) throw new Error(`The list of ${kind.plural} has more than ${mostPages} pages.`);
-      followed.add(search);
+      followed.add(next);
+      search = next;
     }
+  }
+
+  /** `search` is a query string, as is the `next` of a page. */
+  async page<T>(kind: Kind<T>, options?: CallOptions, search?: string): Promise<Page<T> & { answer: Answer }> {
+    const answer = await this.#read(kind, kind.listPath ?? kind.path, options, search);
+    const body = bodyOf(answer);
+    const items = isRecord(body) ? body[kind.plural] : undefined;
+    if (!isRecord(body) || !Array.isArray(items) || !items.every(isRecord)) {
+      throw unexpectedReply(answer, `has no "${kind.plural}" list`);
+    }
+    if (body.truncated === true) {
+      throw new Error(`The cloud cut the list of ${kind.plural} short at ${items.length}. Narrow the search.`);
+    }
+    const link = nextLink(body, kind.plural);
+    // The link may name a host that only the cloud can reach, and the token must not go there.
+    const next = link ? /\?[^#]*/.exec(link)?.[0] : undefined;
+    if (link && !next) throw unexpectedReply(answer, "links to a page that was already read");
+    return { items: items.map((item) => unwrapped(item, kind)), next, answer };
+  }
+
+  keep<T>(kind: Kind<T>, id: string, object: T): void {
+    this.#kept = { kind, id, object, writes: this.#api.writes };
   }
 
   #read<T>(kind: Kind<T>, path: readonly string[], options?: CallOptions, search?: string): Promise<Answer> {
@@ -53,9 +70,8 @@ export class Reads {
   }
 }
 
-/** Whether the service itself answered this very request with "not found". */
-export function isGone(answer: Answer): boolean {
-  return answer.reply.status === 404 && new ApiError(answer).isNotFound;
+export function wrapped(kind: Kind<unknown>, fields: object): object {
+  return kind.singular ? { [kind.singular]: fields } : fields;
 }
 
 export function objectIn<T>(answer: Answer, kind: Kind<T>): T {

@@ -132,7 +132,7 @@ describe("writes", () => {
     const fake = await fakeCloud({ [`POST ${collection}`]: [status, body, own] });
     const { message } = await failureOf((await fake.open()).create(networks, {}));
     expect(message).toMatch(new RegExp(`^POST ${fake.url}${collection} .*req-1[\\s\\S]*${advice}`));
-    expect(fake.calls()).toHaveLength(1);
+    expect(fake.calls().filter((call) => call.startsWith("POST"))).toHaveLength(1);
   });
 
   test("a PUT is repeated, unless it is one of Neutron's actions", async () => {

@@ -41,7 +41,7 @@ test("an expired token is replaced once for everyone", async () => {
 });
 
 test.each([
-  [true, 2],
+  [true, 4],
   [false, 1],
 ])("with allow_reauth = %s, a lasting 401 is final after %i calls", async (allow_reauth, calls) => {
   const fake = await fakeCloud({ [list]: [401] });

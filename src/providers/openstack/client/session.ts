@@ -6,6 +6,8 @@ import { loginFor } from "../auth/credentials.ts";
 import { type Answer, ApiError, bodyOf, unexpectedReply } from "./api-error.ts";
 import type { CatalogEntry, Identity, Named } from "./cloud.ts";
 
+/** For one request. A new token can expire in its turn while the request waits to be repeated. */
+const mostRenewals = 3;
 const acceptJson = { accept: "application/json" };
 const checkCredentials = "Check the password, secret or token, the names, and that the user has a role there.";
 const checkAuthUrl = "Check that auth_url is the URL of Keystone v3.";
@@ -35,13 +37,16 @@ export class Session {
       const request = { ...bare, headers: { ...acceptJson, ...bare.headers, "x-auth-token": token } };
       return { request, reply: await this.#transport.send(request) };
     };
-    const identity = await this.identity(bare.signal);
-    const answer = await sendAs(identity);
-    if (answer.reply.status !== 401 || !this.#configuration.allowReauth) return answer;
+    let identity = await this.identity(bare.signal);
+    for (let renewals = 0; ; renewals++) {
+      const answer = await sendAs(identity);
+      if (answer.reply.status !== 401 || !this.#configuration.allowReauth || renewals >= mostRenewals) return answer;
 
-    this.#identity.forget(identity);
-    const renewed = await this.identity(bare.signal);
-    return renewed.token === identity.token ? answer : sendAs(renewed);
+      this.#identity.forget(identity);
+      const renewed = await this.identity(bare.signal);
+      if (renewed.token === identity.token) return answer;
+      identity = renewed;
+    }
   }
 
   async #logIn(signal: AbortSignal): Promise<Identity> {

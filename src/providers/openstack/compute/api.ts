@@ -1,4 +1,4 @@
-import type { Kind } from "../client/index.ts";
+import type { ByMarker, Kind } from "../client/index.ts";
 
 export interface Server {
   readonly id: string;
@@ -69,8 +69,28 @@ function collection<T>(noun: string, path: readonly string[], singular: string, 
   return { service: "compute", noun, path, singular, plural: `${singular}s`, readWith };
 }
 
+/** Unlike metadata, a description is not shown to the guest, counts against no quota, and can be edited in any status. */
+const serverMarker: ByMarker = {
+  by: "marker",
+  field: "description",
+  blank: null,
+  microversion: "2.19",
+  // The filter is a regular expression, in the dialect of Nova's database, so only plain characters are kept.
+  filter: ({ name }) => ({
+    name: String(name)
+      .trim()
+      .replace(/[^A-Za-z0-9]+/g, ".*"),
+  }),
+};
+
 /** Tags come with 2.26, the flavor's name with 2.47 and the host name with 2.90. */
-export const servers: Kind<Server> = collection("server", ["servers"], "server", ["2.26", "2.47", "2.90"]);
+export const servers: Kind<Server> = {
+  ...collection<Server>("server", ["servers"], "server", ["2.26", "2.47", "2.90"]),
+  listPath: ["servers", "detail"],
+  proof: serverMarker,
+  // A cell that is down leaves a stub.
+  listed: { isWhole: ({ name }) => name !== undefined },
+};
 /** Servers as the first version of the API shows them, which is the only way to learn their flavor's id. */
 export const serversWithFlavorIds: Kind<Server> = collection("server", ["servers"], "server");
 export const flavors: Kind<Flavor> = {

@@ -1,4 +1,4 @@
-import type { ApiFailure, Cloud, Need } from "../client/index.ts";
+import type { ApiFailure, Cloud, Need, Query } from "../client/index.ts";
 import { type Server, servers } from "./api.ts";
 
 const PASSING_STATUSES = [
@@ -28,18 +28,20 @@ export async function act(cloud: Cloud, id: string, action: object, needs?: read
 
 /**
  * Waits until Nova has finished its task, and fails with Nova's reason unless the server is then as `isDone` wants.
- * `what` completes "waiting for the server to".
+ * `what` completes "waiting for the server to". `busy` lists the servers that are at the same task.
  */
 export async function awaitServer(
   cloud: Cloud,
   id: string,
   what: string,
   isDone: (server: Server) => boolean = () => true,
+  busy?: Query,
 ): Promise<Server> {
-  const server = await cloud.waitFor(`server ${id} to ${what}`, async () => {
+  const probe = async (): Promise<Server | undefined> => {
     const now = await cloud.get(servers, id);
     return isWorking(now) ? undefined : now;
-  });
+  };
+  const server = await cloud.waitFor(`server ${id} to ${what}`, probe, busy && { kind: servers, id, query: busy });
   if (!isDone(server)) throw await serverFailure(cloud, server, what);
   return server;
 }

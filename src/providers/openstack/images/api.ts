@@ -15,7 +15,14 @@ export interface Image {
   readonly [property: string]: unknown;
 }
 
-export const images: Kind<Image> = { service: "image", noun: "image", path: ["images"], plural: "images" };
+export const images: Kind<Image> = {
+  service: "image",
+  noun: "image",
+  path: ["images"],
+  plural: "images",
+  proof: { by: "id" },
+  listed: { filters: ["id"] },
+};
 
 const OWN_FIELDS = new Set([
   ...["id", "name", "status", "owner", "visibility", "protected", "os_hidden", "tags", "created_at", "updated_at"],

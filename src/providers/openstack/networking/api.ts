@@ -1,4 +1,5 @@
-import type { Kind } from "../client/index.ts";
+import { type Kind, neutronMarker } from "../client/index.ts";
+import { ruleKey } from "./rule-key.ts";
 
 // Only the fields that code reads are typed. Any but the id may be missing: policy and extensions decide.
 
@@ -92,13 +93,18 @@ export interface FloatingIp extends NeutronObject {
 
 function collection<T>(singular: string, noun = singular.replaceAll("_", " ")): Kind<T> {
   const plural = `${singular}s`;
-  return { service: "network", noun, singular, plural, path: [plural.replaceAll("_", "-")] };
+  const path = [plural.replaceAll("_", "-")];
+  return { service: "network", noun, singular, plural, path, proof: neutronMarker, listed: { filters: ["id"] } };
 }
 
 export const networks: Kind<Network> = collection("network");
 export const subnets: Kind<Subnet> = collection("subnet");
-export const ports: Kind<Port> = collection("port");
+export const ports: Kind<Port> = { ...collection<Port>("port"), listed: { filters: ["id", "device_id"] } };
 export const routers: Kind<Router> = collection("router");
 export const securityGroups: Kind<SecurityGroup> = collection("security_group");
-export const securityGroupRules: Kind<SecurityGroupRule> = collection("security_group_rule");
+export const securityGroupRules: Kind<SecurityGroupRule> = {
+  ...collection<SecurityGroupRule>("security_group_rule"),
+  // A rule's description cannot be edited, so it can carry no marker.
+  proof: ruleKey((cloud, query) => cloud.list(securityGroupRules, { query })),
+};
 export const floatingIps: Kind<FloatingIp> = collection("floatingip", "floating IP");

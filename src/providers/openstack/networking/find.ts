@@ -4,7 +4,11 @@ import { onlyMatch } from "../errors.ts";
 import type { NeutronObject } from "./api.ts";
 
 /** The one object with this name, or with this id if it is written as one. */
-export async function findByNameOrId<T extends NeutronObject>(cloud: Cloud, kind: Kind<T>, text: string): Promise<T> {
+export function findByNameOrId<T extends NeutronObject>(cloud: Cloud, kind: Kind<T>, text: string): Promise<T> {
+  return cloud.lookUp(kind, `name or id ${text}`, (fresh) => search(fresh, kind, text));
+}
+
+async function search<T extends NeutronObject>(cloud: Cloud, kind: Kind<T>, text: string): Promise<T> {
   const byId = isUuid(text) ? await cloud.find(kind, text) : undefined;
   if (byId) return byId;
   const named = (await cloud.list(kind, { query: { name: text } })).filter(({ name }) => name === text);

@@ -38,6 +38,9 @@ export type Match = Pick<
   "ethertype" | "protocol" | "port_range_min" | "port_range_max" | "remote_ip_prefix"
 >;
 
+export type Rule = Match &
+  Pick<SecurityGroupRule, "security_group_id" | "direction" | "remote_group_id" | "remote_address_group_id">;
+
 export function isProtocol(text: string): string | undefined {
   const isKnown =
     /^(any|ip)$/i.test(text) || PROTOCOLS.has(text.toLowerCase()) || (/^\d+$/.test(text) && Number(text) < 256);
@@ -58,6 +61,12 @@ export function isIcmp(rule: Match): boolean {
 /** Whether two rules match the same protocol, ports and remote addresses, however each is written. */
 export function isSameMatch(a: Match, b: Match): boolean {
   return meaning(a) === meaning(b);
+}
+
+/** Whether Neutron would take one rule for a duplicate of the other. */
+export function isSameRule(a: Rule, b: Rule): boolean {
+  const others = ["security_group_id", "direction", "remote_group_id", "remote_address_group_id"] as const;
+  return others.every((field) => (a[field] || null) === (b[field] || null)) && isSameMatch(a, b);
 }
 
 function meaning(rule: Match): string {

@@ -6,7 +6,7 @@ import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { type SecurityGroupRule, securityGroupRules } from "./api.ts";
 import { description, tenant_id } from "./fields.ts";
-import { isIcmp, isProtocol, isSameMatch, type Match } from "./rule-meaning.ts";
+import { isIcmp, isProtocol, isSameMatch, isSameRule, type Match } from "./rule-meaning.ts";
 
 const schema = {
   security_group_id: string("The group.").required().replaces(),
@@ -70,8 +70,13 @@ export const securityGroupRule: OpenStackResource = openstackResource({
       port_range_min: values.port_range_min || null,
       port_range_max: values.port_range_max || null,
     });
+    const add = async (): Promise<void> => {
+      const rule = await cloud.create(securityGroupRules, body);
+      save({ id: rule.id });
+      cloud.keep(securityGroupRules, rule.id, rule);
+    };
     try {
-      save({ id: (await cloud.create(securityGroupRules, body)).id });
+      await add();
     } catch (error) {
       const twin = isRefusal(error, 409) && error.type === "SecurityGroupRuleExists" && (await findTwin(cloud, values));
       if (!twin) throw error;
@@ -83,7 +88,7 @@ export const securityGroupRule: OpenStackResource = openstackResource({
       if (!values.description) return save({ id: twin.id });
       // A rule's description cannot be edited.
       await cloud.remove(securityGroupRules, twin.id);
-      save({ id: (await cloud.create(securityGroupRules, body)).id });
+      await add();
     }
   },
 
@@ -100,12 +105,7 @@ export const securityGroupRule: OpenStackResource = openstackResource({
 async function findTwin(cloud: Cloud, wanted: Rule): Promise<SecurityGroupRule | undefined> {
   const { security_group_id, direction } = wanted;
   const rules = await cloud.list(securityGroupRules, { query: { security_group_id, direction } });
-  return rules.find(
-    (rule) =>
-      isSameMatch(rule, wanted) &&
-      (rule.remote_group_id || null) === (wanted.remote_group_id || null) &&
-      (rule.remote_address_group_id || null) === (wanted.remote_address_group_id || null),
-  );
+  return rules.find((rule) => isSameRule(rule, wanted));
 }
 
 function isDefaultRule(rule: SecurityGroupRule): boolean {

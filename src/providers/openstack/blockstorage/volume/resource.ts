@@ -40,17 +40,12 @@ export const volume: OpenStackResource = openstackResource({
     const hints = values.scheduler_hints.flatMap(({ additional_properties, ...named }) =>
       Object.entries({ ...named, ...additional_properties }).filter(([, hint]) => hint?.length),
     );
-    const { volume } = await cloud.call<{ volume: Volume }>("block-storage", {
-      method: "POST",
-      path: volumes.path,
-      body: {
-        volume: toWire(schema, values),
-        ...(hints.length > 0 && { "OS-SCH-HNT:scheduler_hints": Object.fromEntries(hints) }),
-      },
+    const { id } = await cloud.create(volumes, toWire(schema, values), {
+      beside: hints.length > 0 ? { "OS-SCH-HNT:scheduler_hints": Object.fromEntries(hints) } : undefined,
       needs: values.backup_id ? [{ microversion: "3.47", feature: "backup_id" }] : [],
     });
-    save({ id: volume.id });
-    await awaitVolume(cloud, volume.id, "created");
+    save({ id });
+    await awaitVolume(cloud, id, "created", "creating");
   },
 
   async read(cloud, { state, memory }) {

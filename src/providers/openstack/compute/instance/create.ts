@@ -34,16 +34,13 @@ export async function createInstance(cloud: Cloud, creation: Creation<InstanceSc
     networks: encodeNetworks(interfaces, values.network_mode, needs),
     tags: tagsAtBoot ? values.tags : undefined,
   };
-  const body = { server, ...encodeHints(values.scheduler_hints) };
-  const { id } = (
-    await cloud.call<{ server: { id: string } }>("compute", { method: "POST", path: servers.path, body, needs })
-  ).server;
+  const { id } = await cloud.create(servers, server, { needs, beside: encodeHints(values.scheduler_hints) });
   save({ id, flavor_id: flavorRef, image_id: imageRef || undefined });
   const notes = notesIn(memory);
   notes.placement = { availability_zone: values.availability_zone, hypervisor_hostname: values.hypervisor_hostname };
   notes.groupsUnset = config.security_groups === null;
 
-  const booted = await awaitServer(cloud, id, "boot", ({ status }) => status !== "ERROR");
+  const booted = await awaitServer(cloud, id, "boot", ({ status }) => status !== "ERROR", { status: "BUILD" });
   const blocks = await claimBootInterfaces(cloud, booted, interfaces, creation);
   // Nova puts `default` in place of an empty list, and puts no group on an existing port.
   const groups = values.security_groups;

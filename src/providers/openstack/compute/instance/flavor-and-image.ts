@@ -24,10 +24,16 @@ export async function resolveFlavor(cloud: Cloud, { flavor_id, flavor_name }: Fl
   if (id) return id;
   const name = flavor_name || cloud.env.OS_FLAVOR_NAME;
   if (!name) throw new ArgumentError("flavor_name", "Set flavor_name or flavor_id.");
-  // Without this filter an administrator sees only the public flavors.
-  const all = await cloud.list(flavors, { query: { is_public: "None" } });
-  const named = all.filter((flavor) => flavor.name === name);
-  return onlyMatch(named, "flavor", `the name ${JSON.stringify(name)}`).id;
+  return flavorNamed(cloud, name);
+}
+
+export function flavorNamed(cloud: Cloud, name: string): Promise<string> {
+  return cloud.lookUp(flavors, `name ${name}`, async (fresh) => {
+    // Without this filter an administrator sees only the public flavors.
+    const all = await fresh.list(flavors, { query: { is_public: "None" } });
+    const named = all.filter((flavor) => flavor.name === name);
+    return onlyMatch(named, "flavor", `the name ${JSON.stringify(name)}`).id;
+  });
 }
 
 /** Resolves to `undefined` if no image is named anywhere. */
@@ -35,9 +41,15 @@ export async function resolveImage(cloud: Cloud, { image_id, image_name }: Image
   const id = image_id || (!image_name && cloud.env.OS_IMAGE_ID);
   if (id) return id;
   const name = image_name || cloud.env.OS_IMAGE_NAME;
-  if (!name) return undefined;
-  const named = (await cloud.list(images, { query: { name: exactName(name) } })).filter((image) => image.name === name);
-  return onlyMatch(named, "image", `the name ${JSON.stringify(name)}`).id;
+  return name ? imageNamed(cloud, name) : undefined;
+}
+
+export function imageNamed(cloud: Cloud, name: string): Promise<string> {
+  return cloud.lookUp(images, `name ${name}`, async (fresh) => {
+    const found = await fresh.list(images, { query: { name: exactName(name) } });
+    const named = found.filter((image) => image.name === name);
+    return onlyMatch(named, "image", `the name ${JSON.stringify(name)}`).id;
+  });
 }
 
 /** A reply has the flavor's name or its id. The other is looked up only when it is new, so a retired flavor is no loss. */

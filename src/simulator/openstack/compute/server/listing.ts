@@ -66,6 +66,8 @@ function filterOf(nova: Nova, { query, caller, version }: Call, name: string, va
       return (server) => Date.parse(server.updated) >= Date.parse(value);
     case "key_name":
       return caller.isAdmin || version.atLeast("2.83") ? (server) => server.keyName === value : undefined;
+    case "task_state":
+      return caller.isAdmin || version.atLeast("2.83") ? (server) => server.taskState === value : undefined;
     case "uuid":
       return caller.isAdmin ? (server) => server.id === value : undefined;
     case "host":
