@@ -7,7 +7,7 @@ import { useCloud } from "../../support/fine-points.ts";
 import { listing, swiftPath } from "../../support/objects/object-storage.ts";
 import { onLab, uniqueName } from "../../support/target.ts";
 
-const { target, blank, resource, make, intercept, writesOf } = useCloud({ pageSize: 2 });
+const { target, blank, resource, make, intercept, writesOf } = useCloud({ pageSize: 2 }, { max_retries: 1 });
 const [ACCOUNT, CONTAINER, OBJECT, TEMP_URL] = ["account", "container", "object", "tempurl"].map(
   (type) => `objectstorage_${type}_v1`,
 );
