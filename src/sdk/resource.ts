@@ -59,7 +59,9 @@ export interface Planning<S extends Schema> {
 }
 
 /** A finished plan, to be held against the cloud. */
-export interface Review<S extends Schema> extends Operation, Readonly<Pick<Planning<S>, "config" | "prior">> {
+export interface Review<S extends Schema>
+  extends Operation,
+    Pick<Planning<S>, "config" | "prior" | "changes" | "isReplaced"> {
   readonly planned: Readonly<Draft<Values<S>>>;
 }
 

@@ -1,4 +1,5 @@
 import {
+  type Creation,
   type DataSource,
   type DataSourceDefinition,
   dataSource,
@@ -10,6 +11,7 @@ import {
   string,
 } from "../../sdk/index.ts";
 import type { Cloud } from "./client/index.ts";
+import { withQuotaUsage } from "./quotas/usage.ts";
 
 export type OpenStackResource = Resource<Cloud>;
 export type OpenStackDataSource = DataSource<Cloud>;
@@ -35,13 +37,28 @@ export function openstackResource<S extends Schema>(definition: ResourceDefiniti
       planRegion(planning as unknown as Planning<typeof regional>);
       plan?.(planning);
     },
-    create: (cloud, creation) => create(cloud, creation).finally(() => cloud.finish(creation.warn)),
-    update: update && ((cloud, change) => update(cloud, change).finally(() => cloud.finish(change.warn))),
+    create: (cloud, creation) => write(cloud, creation, create),
+    update: update && ((cloud, change) => write(cloud, change, update)),
     async read(cloud, reading) {
       const report = await read(cloud, reading);
       return report && { ...report, region: cloud.region };
     },
   });
+}
+
+/** Runs a create or an update, with what follows every one. */
+async function write<Change extends Pick<Creation<Schema>, "signal" | "warn"> & { readonly values: object }>(
+  cloud: Cloud,
+  change: Change,
+  handler: (cloud: Cloud, change: Change) => Promise<void>,
+): Promise<void> {
+  try {
+    await handler(cloud, change);
+  } catch (error) {
+    throw await withQuotaUsage(cloud, error, change);
+  } finally {
+    await cloud.finish(change.warn);
+  }
 }
 
 /** State from a provider without a region has none. Naming the region later moves nothing. */

@@ -101,7 +101,7 @@ export function createService(session: Session): Service {
         const prior = decode(type, request.priorState);
         const privateState = decodePrivateState(request.priorPrivate);
         const change = config && planChange(type, { config, prior, privateState }, diagnostics);
-        if (change) await new Lifecycle(session, type, privateState, diagnostics).review(config, prior, change.planned);
+        if (change) await new Lifecycle(session, type, privateState, diagnostics).review(config, prior, change);
         else if (prior) planDeletion(type, prior, privateState, diagnostics);
         return {
           plannedState: encode(type, change?.planned ?? null),

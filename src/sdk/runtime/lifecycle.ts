@@ -7,7 +7,7 @@ import { engineType, objectSpec, type Spec, secretsIn, settle, storable } from "
 import { configuredTimeout, type Step } from "../timeouts.ts";
 import { isEmpty, isKnown, isZero, UNKNOWN, type Value, type ValueObject } from "../values.ts";
 import { isElsewhere, locate, notFoundElsewhere, refuseRealObjectInSimulator } from "./place.ts";
-import { changedFields } from "./plan-change.ts";
+import { changedFields, type PlannedChange } from "./plan-change.ts";
 import type { PrivateState } from "./private-state.ts";
 import type { Access, Session } from "./session.ts";
 
@@ -40,12 +40,15 @@ export class Lifecycle {
     }
   }
 
-  async review(config: ValueObject, prior: ValueObject | null, planned: ValueObject): Promise<void> {
+  async review(config: ValueObject, prior: ValueObject | null, change: PlannedChange): Promise<void> {
     const { definition } = this.resource;
+    const { planned, changed, replacedBy } = change;
     if (!definition.review || !this.session.isConnected) return;
     try {
       await this.#run("read", planned, async ({ client, signal }) => {
-        const review = { config, prior, planned, signal, warn: this.diagnostics.warn };
+        const changes = (name: string): boolean => changed.includes(name);
+        const isReplaced = (): boolean => replacedBy.length > 0;
+        const review = { config, prior, planned, changes, isReplaced, signal, warn: this.diagnostics.warn };
         await definition.review?.(client, review as unknown as Review<Schema>);
       });
     } catch (error) {

@@ -15,6 +15,8 @@ export interface PlanRequest {
 
 export interface PlannedChange {
   readonly planned: ValueObject;
+  /** The fields whose meaning changes, or may, other than those that only follow from others. */
+  readonly changed: readonly string[];
   /** The arguments because of which the object is replaced. */
   readonly replacedBy: readonly string[];
 }
@@ -64,11 +66,11 @@ export function planChange(resource: Resource<unknown>, request: PlanRequest, di
     replace: (name: string) => replacedByHand.add(name),
     isReplaced: () => replacedBy().length > 0,
   } as unknown as Planning<Schema>);
-  if (!prior) return { planned, replacedBy: [] };
+  if (!prior) return { planned, changed: [], replacedBy: [] };
 
   // The old SDK stored an edit of `timeouts` only along with some other change, so inherited state may lag behind.
   if (legacy && !privateState.written && changed().every((name) => name === "timeouts")) {
-    return { planned: prior, replacedBy: [] };
+    return { planned: prior, changed: [], replacedBy: [] };
   }
 
   const replacing = replacedBy();
@@ -82,11 +84,12 @@ export function planChange(resource: Resource<unknown>, request: PlanRequest, di
     );
   }
 
-  const causes = effective().filter((name) => name !== "timeouts");
+  const changing = effective();
+  const causes = changing.filter((name) => name !== "timeouts");
   for (const [name, sources = []] of Object.entries(definition.derived ?? {})) {
     const spec = fields[name];
     const isAffected = causes.some((cause) => sources === "always" || sources.includes(cause));
     if (spec && isAffected && isUnset(spec, config[name] ?? null, legacy)) planned[name] = UNKNOWN;
   }
-  return { planned, replacedBy: replacing };
+  return { planned, changed: changing, replacedBy: replacing };
 }

@@ -2,18 +2,14 @@ import { type Field, fromWire, int, map, type ResourceDefinition, string, UNKNOW
 import { between, isNotEmpty } from "../checks.ts";
 import type { Cloud, Kind } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
+import { announce } from "../foresight/inquiry.ts";
 import { entryChanges, managedEntries } from "../managed.ts";
 import { asStrings } from "../metadata.ts";
+import { quotaSetsOf } from "../quotas/limits.ts";
 
 type QuotaSet = Readonly<Record<string, unknown>>;
 
-export const quotaSets: Kind<QuotaSet> = {
-  service: "block-storage",
-  noun: "quota set",
-  path: ["os-quota-sets"],
-  singular: "quota_set",
-  plural: "quota_sets",
-};
+export const quotaSets: Kind<QuotaSet> = quotaSetsOf("block-storage");
 
 const LIMITS = {
   volumes: "The number of volumes.",
@@ -87,6 +83,8 @@ export function quotaSetDefinition(
         limit !== UNKNOWN && Number(prior.volume_type_quota?.[key]) === Number(limit);
       if (Object.entries(wanted ?? {}).every(isHeld)) planned.volume_type_quota = prior.volume_type_quota;
     },
+
+    review: announce(quotaSets, ["project_id"], ["gigabytes", "per_volume_gigabytes", "volume_type_quota"]),
 
     async create(cloud, { values, save }) {
       const limits = LIMIT_NAMES.map((name) => [name, values[name]]);

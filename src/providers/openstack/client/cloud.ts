@@ -91,7 +91,7 @@ export interface Call extends CallOptions, Location {
   readonly body?: unknown;
   /** Streamed in place of `body`. `open` is called again if the request is repeated. */
   readonly upload?: { readonly open: () => Readable; readonly length: number };
-  /** For a POST, PATCH or action that does no harm if it is carried out twice. */
+  /** For a POST, PATCH or action that does no harm if it is carried out twice. False for a PUT or DELETE that does. */
   readonly repeatable?: boolean;
   /** For one that does. If its reply is lost, this is asked whether to send it again; true resolves to `undefined`. */
   tookEffect?(cloud: Cloud): Promise<boolean>;
@@ -139,6 +139,8 @@ export interface Cloud {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** False if the operator has turned off shared reads and bulk writes. */
   readonly isSharing: boolean;
+  /** The same object for every operation of one plan or apply. It is a key for what they note for each other. */
+  readonly run: object;
   /** Logs in if that has not happened yet. */
   identity(): Promise<Identity>;
   /** Whether the service offers a microversion. `OS_COMPUTE_API_VERSION` is a ceiling. */

@@ -58,6 +58,7 @@ function accessTo(connection: Connection, region: string, signal: AbortSignal, i
     region,
     env: connection.env,
     isSharing: sharing,
+    run: commons,
     identity: () => connection.session.identity(signal),
     supports: (service, microversion) => api.supports(service, microversion),
     hasExtension: (alias) => api.hasExtension(alias),

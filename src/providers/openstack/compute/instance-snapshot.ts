@@ -2,7 +2,9 @@ import { ArgumentError, bool, fromWire, int, string } from "../../../sdk/index.t
 import { isNotEmpty } from "../checks.ts";
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { findImage, type Image, images, patchImage } from "../images/api.ts";
+import { announce } from "../foresight/inquiry.ts";
+import { unlessGone } from "../errors.ts";
+import { exactName, findImage, type Image, images, MARKER_PROPERTY, patchImage } from "../images/api.ts";
 import { servers } from "./api.ts";
 import { likelyBootVolumes } from "./instance/block-devices.ts";
 import { isServerBusy, serverFailure } from "./server-state.ts";
@@ -31,17 +33,12 @@ export const instanceSnapshot: OpenStackResource = openstackResource({
   schema,
   timeouts: { create: "60m" },
 
+  review: announce(images, ["name"]),
+
   async create(cloud, { values: { instance_id, name, wait_for_shutoff }, save }) {
     await refuseVolumeBacked(cloud, instance_id);
     if (wait_for_shutoff) await awaitShutoff(cloud, instance_id);
-    const createImage = (): Promise<{ image_id: string }> =>
-      cloud.call("compute", {
-        method: "POST",
-        path: [...servers.path, instance_id, "action"],
-        body: { createImage: { name } },
-        needs: [{ microversion: "2.45", feature: "a snapshot of a server" }],
-      });
-    const { image_id: id } = await cloud.whileBusy(createImage, isServerBusy);
+    const { id } = await cloud.whileBusy(() => createImage(cloud, instance_id, name), isServerBusy);
     save({ id });
     refuseVolumeSnapshots(await awaitActive(cloud, id, instance_id));
   },
@@ -59,6 +56,29 @@ export const instanceSnapshot: OpenStackResource = openstackResource({
 
   delete: (cloud, { state }) => cloud.remove(images, state.id),
 });
+
+/** Nova chooses the image's id, but passes metadata on as the image's properties, so one of those is the marker. */
+function createImage(cloud: Cloud, serverId: string, name: string): Promise<Image> {
+  return cloud.create(
+    images,
+    { name },
+    {
+      proof: { by: "marker", field: MARKER_PROPERTY, filter: () => ({ name: exactName(name.trim()) }) },
+      async send({ [MARKER_PROPERTY]: marker }) {
+        const { image_id } = await cloud.call<{ image_id: string }>("compute", {
+          method: "POST",
+          path: [...servers.path, serverId, "action"],
+          body: { createImage: { name, metadata: marker ? { [MARKER_PROPERTY]: marker } : undefined } },
+          needs: [{ microversion: "2.45", feature: "a snapshot of a server" }],
+        });
+        return { id: image_id };
+      },
+      // Glance takes no PUT, and Nova deletes the image of a snapshot that fails.
+      whenChangeable: (tidying, id) =>
+        patchImage(tidying, id, [{ op: "remove", path: `/${MARKER_PROPERTY}` }]).catch(unlessGone),
+    },
+  );
+}
 
 /** Nova would snapshot every volume of such a server, and deleting the image would leave those snapshots behind. */
 async function refuseVolumeBacked(cloud: Cloud, serverId: string): Promise<void> {

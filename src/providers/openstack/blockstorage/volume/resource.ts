@@ -15,6 +15,7 @@ import {
 } from "../api.ts";
 import { deleteVolume } from "./delete.ts";
 import { planVolume } from "./plan.ts";
+import { reviewVolume } from "./review.ts";
 import { schema, type VolumeSchema } from "./schema.ts";
 
 /** How the volume was made. If Cinder comes to say otherwise, that must not replace it. */
@@ -31,6 +32,7 @@ export const volume: OpenStackResource = openstackResource({
   },
 
   plan: planVolume,
+  review: reviewVolume,
 
   async create(cloud, { values, save }) {
     // Cinder would ignore the field and make an empty volume.
@@ -94,9 +96,12 @@ async function grow(cloud: Cloud, { prior, values }: Update<VolumeSchema>): Prom
 
 async function retype(cloud: Cloud, { prior, values }: Update<VolumeSchema>): Promise<void> {
   if (await hasType(cloud, await awaitVolume(cloud, prior.id, "ready to be retyped"), values.volume_type)) return;
-  await actOnVolume(cloud, prior.id, {
-    "os-retype": { new_type: values.volume_type, migration_policy: values.volume_retype_policy || "never" },
-  });
+  async function tookEffect(looking: Cloud): Promise<boolean> {
+    const now = await looking.get(volumes, prior.id);
+    return now.status === "retyping" || hasType(looking, now, values.volume_type);
+  }
+  const request = { new_type: values.volume_type, migration_policy: values.volume_retype_policy || "never" };
+  await actOnVolume(cloud, prior.id, { "os-retype": request }, { tookEffect });
   // A retype that cannot be scheduled leaves no error status, only the old type.
   const volume = await awaitVolume(cloud, prior.id, "retyped");
   if (!(await hasType(cloud, volume, values.volume_type))) throw await volumeFailure(cloud, volume, "retyped");

@@ -3,6 +3,7 @@ import { createInstance } from "./create.ts";
 import { deleteInstance } from "./delete.ts";
 import { planInstance, validateInstance } from "./plan.ts";
 import { readInstance } from "./read.ts";
+import { reviewInstance } from "./review.ts";
 import { schema } from "./schema.ts";
 import { updateInstance } from "./update.ts";
 
@@ -28,6 +29,7 @@ export const instance: OpenStackResource = openstackResource({
   },
   validate: validateInstance,
   plan: planInstance,
+  review: reviewInstance,
   create: createInstance,
   read: readInstance,
   update: updateInstance,

@@ -4,6 +4,7 @@ import { ArgumentError, type Creation, fromWire, type Memory, toWire, UNKNOWN } 
 import type { Cloud } from "../../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../../declare.ts";
 import { collision, isRefusal } from "../../errors.ts";
+import { announce } from "../../foresight/inquiry.ts";
 import { entryChanges } from "../../managed.ts";
 import { findImage, images, isReserved, patchImage, propertiesOf } from "../api.ts";
 import { type ImageSchema, schema } from "./schema.ts";
@@ -44,6 +45,8 @@ export const image: OpenStackResource = openstackResource({
     const others = Object.entries(prior.properties ?? {}).filter(([key]) => isOthers(key, memory));
     planned.properties = { ...Object.fromEntries(others), ...planned.properties };
   },
+
+  review: announce(images, ["name", "image_id"]),
 
   async create(cloud, creation) {
     const { values, signal, save } = creation;
