@@ -1,9 +1,12 @@
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { getRequestListener } from "@hono/node-server";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { RealClock } from "./core/clock.ts";
 import type { SimulatedCloud } from "./core/cloud.ts";
 import { type LoggedRequest, RequestLog } from "./core/request-log.ts";
+import { controlFaults, FAULTS_PATH } from "./faults/control.ts";
+import { type FaultControl, Injector } from "./faults/injector.ts";
+import { type FaultOptions, resolveSpec } from "./faults/spec.ts";
 import { createNutanix } from "./nutanix/index.ts";
 import { type NutanixOptions, resolveNutanixSettings } from "./nutanix/settings.ts";
 import { createOpenStack } from "./openstack/index.ts";
@@ -17,6 +20,7 @@ export interface SimulatorOptions {
   openstack?: OpenStackOptions;
   nutanix?: NutanixOptions;
   oxide?: OxideOptions;
+  faults?: FaultOptions;
 }
 
 /** Sees a request before it is routed. It may delay it, and answers it by returning a response. */
@@ -39,8 +43,10 @@ export interface Simulator {
   readonly env: Readonly<Record<string, string>>;
   /** The same for each cloud's administrator. */
   readonly adminEnv: Readonly<Record<string, string>>;
-  /** The latest answered requests, oldest first. */
+  /** The latest requests that a cloud or an interceptor answered, oldest first. */
   readonly requests: readonly LoggedRequest[];
+  /** Faults strike in front of the clouds, so the log, interceptors and observers see what a cloud would. */
+  readonly faults: FaultControl;
   /** For in-process tests. Returns a function that removes the handler. To read the body, clone the request. */
   intercept(handler: Interceptor): () => void;
   /** For in-process tests. Returns a function that removes the observer. */
@@ -63,6 +69,7 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   const settings = resolveSettings(options.openstack);
   const nutanixSettings = resolveNutanixSettings(options.nutanix);
   const oxideSettings = resolveOxideSettings(options.oxide);
+  const faultSpec = resolveSpec(options.faults === undefined ? {} : options.faults);
   // An image upload may take any time, and clients choose when to drop an idle connection.
   const server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
   const url = `http://${LOOPBACK}:${await listen(server, options.port ?? 0)}`;
@@ -77,6 +84,7 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   const log = new RequestLog();
   const interceptors = new Set<Interceptor>();
   const observers = new Set<Observer>();
+  const faults = new Injector({ fetch: answer, expireTokens: openstack.expireTokens }, faultSpec);
 
   function cloudOf(request: Request): SimulatedCloud {
     const [, first, second] = new URL(request.url).pathname.split("/");
@@ -104,17 +112,29 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     return response;
   }
 
+  function receive(request: Request, { outgoing }: HttpBindings): Promise<Response> {
+    const { pathname } = new URL(request.url);
+    if (pathname === FAULTS_PATH) return controlFaults(faults, request);
+    return pathname.startsWith(`/${CONTROL_ROOT}/`) ? answer(request) : faults.answer(request, outgoing);
+  }
+
   function variables(user: "env" | "adminEnv"): Record<string, string> {
     return { ...Object.fromEntries(clouds.flatMap((cloud) => Object.entries(cloud[user]))), FREEHOLD_SIM_URL: url };
   }
 
-  server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
+  server.on(
+    "request",
+    getRequestListener((request, bindings) => receive(request, bindings as HttpBindings), {
+      overrideGlobalObjects: false,
+    }),
+  );
 
   return {
     url,
     env: variables("env"),
     adminEnv: variables("adminEnv"),
     requests: log.entries,
+    faults,
     intercept(handler) {
       interceptors.add(handler);
       return () => void interceptors.delete(handler);
@@ -125,6 +145,7 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     },
     close() {
       clock.stop();
+      faults.close();
       return new Promise((resolve) => {
         server.close(() => resolve());
         server.closeAllConnections();

@@ -33,6 +33,7 @@ export interface OpenStack {
   fetch(request: Request): Promise<Response>;
   /** The request's entry in the log. */
   describe(request: Request): Omit<LoggedRequest, "status">;
+  expireTokens(): void;
 }
 
 /**
@@ -79,6 +80,9 @@ export function createOpenStack(url: string, settings: Settings, clock: Clock): 
     env: envOf(DEMO_USER, DEMO_PROJECT),
     adminEnv: envOf(ADMIN_USER, ADMIN_PROJECT),
     fetch: async (request) => app.fetch(request),
+    expireTokens() {
+      for (const token of keystone.tokens.all()) keystone.tokens.delete(token);
+    },
     describe({ url, method, headers }) {
       const { pathname, search } = new URL(url);
       const [, folder = ""] = pathname.replace(/^\/regions\/[^/]+/, "").split("/");
