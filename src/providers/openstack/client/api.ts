@@ -161,6 +161,7 @@ export class Api {
 
 function effectOf(service: Service, { method, path, repeatable }: Call): Effect {
   if (method === "GET" || method === "HEAD") return "none";
+  if (repeatable === false) return "once";
   // Swift's POST only sets headers.
   if (repeatable || service === "object-store") return "idempotent";
   // Neutron's actions, such as add_router_interface, are PUTs that cannot be done twice.

@@ -15,7 +15,7 @@ export interface ById {
 /** The object carries a random text from its create until the operation ends. */
 export interface ByMarker {
   readonly by: "marker";
-  readonly field: "description" | "tags";
+  readonly field: "description" | "tags" | "freehold_marker";
   /** What the field is reset to if the request had none. An empty text or list, unless set. */
   readonly blank?: null;
   /** The microversion that brought the field. */
