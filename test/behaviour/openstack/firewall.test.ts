@@ -110,7 +110,8 @@ describe("a group", () => {
     await policy.apply({ rules: [rule.state.id] });
     await rule.apply({ action: "allow" });
     await rule.destroy();
-    expect([refusals, await rulesOf(policy.state.id)]).toEqual([6, []]);
+    // Four writes, the first of which takes the new policy's marker off.
+    expect([refusals, await rulesOf(policy.state.id)]).toEqual([8, []]);
   });
 
   test.runIf(!onLab)("that ends in ERROR is in state, can be read, and fails the apply", async () => {

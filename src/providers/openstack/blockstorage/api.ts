@@ -1,4 +1,4 @@
-import type { Cloud, Kind, Need } from "../client/index.ts";
+import type { Call, Cloud, Kind } from "../client/index.ts";
 
 export interface Volume {
   readonly id: string;
@@ -95,18 +95,23 @@ export async function volumeFailure(cloud: Cloud, { id, status }: Volume, what: 
   return new Error(`Volume ${id} was not ${what}; its status is ${status}. ${reason ?? "Cinder gives no reason."}`);
 }
 
+/** `options` must say what becomes of the action if its reply is lost. */
 export function actOnVolume<T = undefined>(
   cloud: Cloud,
   id: string,
   body: object,
-  needs?: readonly Need[],
+  options: Pick<Call, "needs"> & ({ repeatable: true } | Required<Pick<Call, "tookEffect">>),
 ): Promise<T> {
-  return cloud.call<T>("block-storage", { method: "POST", path: [...volumes.path, id, "action"], body, needs });
+  return cloud.call<T>("block-storage", { method: "POST", path: [...volumes.path, id, "action"], body, ...options });
 }
 
 export async function extendVolume(cloud: Cloud, volume: Volume, size: number): Promise<void> {
   const needs = volume.status === "in-use" ? [{ microversion: "3.42", feature: "growing an attached volume" }] : [];
-  await actOnVolume(cloud, volume.id, { "os-extend": { new_size: size } }, needs);
+  async function tookEffect(looking: Cloud): Promise<boolean> {
+    const now = await looking.get(volumes, volume.id);
+    return now.status.endsWith("extending") || (now.size ?? 0) >= size;
+  }
+  await actOnVolume(cloud, volume.id, { "os-extend": { new_size: size } }, { needs, tookEffect });
   const extended = await awaitVolume(cloud, volume.id, "extended");
   if (extended.size !== undefined && extended.size < size) throw await volumeFailure(cloud, extended, "extended");
 }

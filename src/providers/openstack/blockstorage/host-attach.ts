@@ -1,3 +1,4 @@
+import { lingering } from "../../../http/wait.ts";
 import {
   bool,
   type Creation,
@@ -10,9 +11,9 @@ import {
   type Values,
 } from "../../../sdk/index.ts";
 import { isNotEmpty } from "../checks.ts";
-import type { ApiFailure, Cloud } from "../client/index.ts";
+import { ApiError, type ApiFailure, type Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { collision, isRefusal } from "../errors.ts";
+import { collision, isRefusal, unlessGone } from "../errors.ts";
 import { asStrings } from "../metadata.ts";
 import { type Attachment, actOnVolume, type Volume, volumes } from "./api.ts";
 
@@ -56,6 +57,8 @@ interface Connection {
 const NO_DEVICE = "na";
 /** How long to wait for a volume that is being attached or released, perhaps by the same apply. */
 const RESERVE_PATIENCE_MS = 30_000;
+/** How long recording or undoing an attachment may go on after Ctrl-C or a timeout. */
+const TIDYING_MS = 10_000;
 
 type Parts = "type" | "description" | "schema" | "create" | "read" | "delete";
 
@@ -90,11 +93,14 @@ export const hostAttachDefinition: Pick<ResourceDefinition<Cloud, Schema>, Parts
       },
     );
     if (isDisconnected) {
-      await actOnVolume(cloud, volume_id, { "os-detach": { attachment_id } });
+      const tookEffect = async (looking: Cloud): Promise<boolean> => !(await findAttachment(looking, state.id));
+      await actOnVolume(cloud, volume_id, { "os-detach": { attachment_id } }, { tookEffect });
     } else {
       // os-detach would end the export that the volume's other hosts use.
       const needs = [{ microversion: "3.27", feature: "detaching one of several hosts" }];
-      await cloud.call("block-storage", { method: "DELETE", path: ["attachments", attachment_id], needs });
+      await cloud
+        .call("block-storage", { method: "DELETE", path: ["attachments", attachment_id], needs })
+        .catch(unlessGone);
       warn(
         "The host may still reach the volume",
         `Cinder does not disconnect ${state.host_name} while volume ${volume_id} has other attachments. ` +
@@ -121,15 +127,17 @@ function inTurn(volumeId: string, work: () => Promise<void>): Promise<void> {
   return turn;
 }
 
-async function attach(cloud: Cloud, { values, save }: Creation<Schema>): Promise<void> {
+async function attach(cloud: Cloud, { values, signal, save }: Creation<Schema>): Promise<void> {
   const { volume_id, host_name } = values;
-  const before = hostAttachments(await cloud.get(volumes, volume_id));
+  const volume = await cloud.get(volumes, volume_id);
+  const before = hostAttachments(volume);
   const twin = before.find((attachment) => attachment.host_name === host_name);
   if (twin) throw collision("This attachment", `${volume_id}/${twin.attachment_id}`);
 
-  const act = <T>(action: object): Promise<T> => actOnVolume<T>(cloud, volume_id, action);
-  async function saveNewAttachment(): Promise<boolean> {
-    const added = hostAttachments(await cloud.get(volumes, volume_id)).filter(
+  // Cinder's reply names no attachment, so even after Ctrl-C it has to be looked for.
+  const tidying = cloud.under(lingering(signal, TIDYING_MS));
+  async function saveNewAttachment(looking: Cloud): Promise<boolean> {
+    const added = hostAttachments(await looking.get(volumes, volume_id)).filter(
       ({ attachment_id }) => !before.some((old) => old.attachment_id === attachment_id),
     );
     const ids = added.map(({ attachment_id }) => `${volume_id}/${attachment_id}`);
@@ -138,25 +146,42 @@ async function attach(cloud: Cloud, { values, save }: Creation<Schema>): Promise
     return ids.length === 1;
   }
 
-  await cloud.whileBusy(() => act({ "os-reserve": {} }), isHeld, RESERVE_PATIENCE_MS);
+  await reserve(cloud, volume);
   try {
-    const { connection_info } = await act<{ connection_info?: Connection }>({
-      "os-initialize_connection": { connector: encodeConnector(values) },
-    });
+    const { connection_info } = await actOnVolume<{ connection_info?: Connection }>(
+      cloud,
+      volume_id,
+      { "os-initialize_connection": { connector: encodeConnector(values) } },
+      { repeatable: true },
+    );
     const { driver_volume_type, mount_point_base, data } = connection_info ?? {};
     save({ driver_volume_type, mount_point_base, data: asStrings(data ?? {}) });
-    await act({ "os-attach": { host_name, mountpoint: values.device || NO_DEVICE, mode: values.attach_mode || "rw" } });
+    const request = { host_name, mountpoint: values.device || NO_DEVICE, mode: values.attach_mode || "rw" };
+    await actOnVolume(cloud, volume_id, { "os-attach": request }, { tookEffect: saveNewAttachment });
   } catch (error) {
     try {
-      // The reply may have been lost after the attachment was made.
-      if (!(await saveNewAttachment())) await release(cloud, values, before.length === 0);
+      if (!(await saveNewAttachment(tidying))) await release(tidying, values, before.length === 0);
     } catch (cause) {
       const leftover = `Volume ${volume_id} may be left in status attaching: ${(cause as Error).message}`;
       throw new Error(`${(error as Error).message}\n\n${leftover}`);
     }
-    throw isRefusal(error, 500) ? withTwinAdvice(error.message, volume_id, before) : error;
+    const hasReason = error instanceof ApiError && error.status !== 500;
+    throw hasReason ? error : withTwinAdvice((error as Error).message, volume_id, before);
   }
-  if (!(await saveNewAttachment())) throw withTwinAdvice("Cinder made no attachment.", volume_id, before);
+  if (!(await saveNewAttachment(tidying))) throw withTwinAdvice("Cinder made no attachment.", volume_id, before);
+}
+
+/** A reservation has no owner. After a lost reply it counts as ours only if there was none just before the request. */
+async function reserve(cloud: Cloud, volume: Volume): Promise<void> {
+  const isReserved = async (looking: Cloud): Promise<boolean> =>
+    (await looking.get(volumes, volume.id)).status === "attaching";
+  let tries = 0;
+  async function attempt(): Promise<void> {
+    const wasReserved = tries++ === 0 ? volume.status === "attaching" : await isReserved(cloud);
+    const tookEffect = async (looking: Cloud): Promise<boolean> => !wasReserved && isReserved(looking);
+    await actOnVolume(cloud, volume.id, { "os-reserve": {} }, { tookEffect });
+  }
+  await cloud.whileBusy(attempt, isHeld, RESERVE_PATIENCE_MS);
 }
 
 /** For a host that is attached already, Cinder does nothing or fails without a reason, depending on its release. */
@@ -171,12 +196,13 @@ async function release(cloud: Cloud, values: Values<Schema>, isOnlyHost: boolean
   try {
     if (isOnlyHost) await disconnect(cloud, values.volume_id, values);
   } finally {
-    await actOnVolume(cloud, values.volume_id, { "os-unreserve": {} });
+    await actOnVolume(cloud, values.volume_id, { "os-unreserve": {} }, { repeatable: true });
   }
 }
 
 function disconnect(cloud: Cloud, volumeId: string, host: Values<typeof connector>): Promise<void> {
-  return actOnVolume(cloud, volumeId, { "os-terminate_connection": { connector: encodeConnector(host) } });
+  const action = { "os-terminate_connection": { connector: encodeConnector(host) } };
+  return actOnVolume(cloud, volumeId, action, { repeatable: true });
 }
 
 function encodeConnector(host: Values<typeof connector>): object {

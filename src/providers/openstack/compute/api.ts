@@ -1,4 +1,4 @@
-import type { ByMarker, Kind } from "../client/index.ts";
+import type { ByKey, ByMarker, CallOptions, Kind } from "../client/index.ts";
 
 export interface Server {
   readonly id: string;
@@ -12,7 +12,7 @@ export interface Server {
   readonly metadata?: Readonly<Record<string, string>>;
   readonly tags?: readonly string[];
   readonly security_groups?: readonly { readonly name: string }[];
-  readonly addresses?: Readonly<Record<string, readonly { readonly "OS-EXT-IPS-MAC:mac_addr"?: string }[]>>;
+  readonly addresses?: Readonly<Record<string, readonly ServerAddress[]>>;
   readonly accessIPv4?: string;
   readonly accessIPv6?: string;
   readonly created?: string;
@@ -23,6 +23,11 @@ export interface Server {
   readonly "OS-EXT-SRV-ATTR:hostname"?: string;
   readonly "OS-EXT-SRV-ATTR:hypervisor_hostname"?: string | null;
   readonly "OS-EXT-SRV-ATTR:user_data"?: string | null;
+}
+
+export interface ServerAddress {
+  readonly addr?: string;
+  readonly "OS-EXT-IPS-MAC:mac_addr"?: string;
 }
 
 export interface Flavor {
@@ -40,6 +45,7 @@ export interface Flavor {
 
 export interface KeyPair {
   readonly name: string;
+  readonly public_key?: string;
   readonly fingerprint?: string;
   readonly private_key?: string;
 }
@@ -97,18 +103,39 @@ export const flavors: Kind<Flavor> = {
   ...collection<Flavor>("flavor", ["flavors"], "flavor", ["2.55", "2.61"]),
   listPath: ["flavors", "detail"],
 };
-export const keyPairs: Kind<KeyPair> = collection("key pair", ["os-keypairs"], "keypair");
-export const serverGroups: Kind<ServerGroup> = collection("server group", ["os-server-groups"], "server_group", [
-  "2.13",
-  "2.64",
-]);
+export const keyPairs: Kind<KeyPair> = {
+  ...collection<KeyPair>("key pair", ["os-keypairs"], "keypair"),
+  idField: "name",
+};
+/** A group has no field for a marker, and its name need not be unique, so nothing can prove whose it is. */
+export const serverGroups: Kind<ServerGroup> = {
+  ...collection<ServerGroup>("server group", ["os-server-groups"], "server_group", ["2.13", "2.64"]),
+  listed: {},
+};
 
 export function volumeAttachments(serverId: string): Kind<VolumeAttachment> {
-  return collection("volume attachment", ["servers", serverId, "os-volume_attachments"], "volumeAttachment", ["2.70"]);
+  const path = ["servers", serverId, "os-volume_attachments"];
+  return {
+    ...collection<VolumeAttachment>("volume attachment", path, "volumeAttachment", ["2.70"]),
+    idField: "volumeId",
+  };
 }
 
 export function interfaceAttachments(serverId: string): Kind<InterfaceAttachment> {
-  return collection("interface", ["servers", serverId, "os-interface"], "interfaceAttachment");
+  const path = ["servers", serverId, "os-interface"];
+  return { ...collection<InterfaceAttachment>("interface", path, "interfaceAttachment"), idField: "port_id" };
+}
+
+/** For a create that names its object's id, of which there can be only one. */
+export function keyOnId<T>(kind: Kind<T>, id: string, options?: CallOptions): ByKey<T> {
+  return {
+    by: "key",
+    async around(cloud) {
+      const holder = await cloud.find(kind, id, options);
+      return holder ? [holder] : [];
+    },
+    holds: () => true,
+  };
 }
 
 /** Splits the id of something that belongs to a server. */

@@ -1,10 +1,10 @@
 import { ArgumentError, string } from "../../../sdk/index.ts";
 import { address, isSameAddress } from "../addresses.ts";
-import type { Cloud } from "../client/index.ts";
+import type { Cloud, Proof } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { ports } from "../networking/api.ts";
-import { interfaceAttachments, splitId } from "./api.ts";
+import { type InterfaceAttachment, interfaceAttachments, keyOnId, splitId } from "./api.ts";
 import { isServerBusy } from "./server-state.ts";
 
 export const interfaceAttach: OpenStackResource = openstackResource({
@@ -58,7 +58,29 @@ export async function attachInterface(cloud: Cloud, serverId: string, wanted: Wa
   const body = port_id
     ? { port_id }
     : { ...(network_id && { net_id: network_id }), ...(fixed_ip && { fixed_ips: [{ ip_address: fixed_ip }] }) };
-  return (await cloud.whileBusy(() => cloud.create(interfaceAttachments(serverId), body), isServerBusy)).port_id;
+  const options = { proof: await proofOf(cloud, serverId, wanted), importIdOf: (id: string) => `${serverId}/${id}` };
+  const attach = (): Promise<InterfaceAttachment> => cloud.create(interfaceAttachments(serverId), body, options);
+  return (await cloud.whileBusy(attach, isServerBusy)).port_id;
+}
+
+/** A port or an address can be attached only once. A network can be any number of times, so it proves nothing. */
+async function proofOf(cloud: Cloud, serverId: string, wanted: Wanted): Promise<Proof<InterfaceAttachment>> {
+  const { port_id, network_id, fixed_ip } = wanted;
+  const attachments = interfaceAttachments(serverId);
+  if (port_id) return keyOnId(attachments, port_id);
+
+  const onNetwork = async (looking: Cloud): Promise<InterfaceAttachment[]> =>
+    (await looking.list(attachments)).filter(({ net_id }) => !network_id || net_id === network_id);
+  if (fixed_ip) {
+    const holds = ({ fixed_ips }: InterfaceAttachment): boolean =>
+      fixed_ips?.some(({ ip_address }) => isSameAddress(ip_address, fixed_ip)) ?? false;
+    return { by: "key", around: onNetwork, holds };
+  }
+  const older = new Set((await onNetwork(cloud)).map((attachment) => attachment.port_id));
+  return {
+    by: "nothing",
+    candidates: async (looking) => (await onNetwork(looking)).filter((attachment) => !older.has(attachment.port_id)),
+  };
 }
 
 /** Nova answers at once, so this waits until the port has left the server. */

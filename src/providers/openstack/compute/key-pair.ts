@@ -1,10 +1,12 @@
 import { fromWire, string, toWire } from "../../../sdk/index.ts";
 import { isNotEmpty } from "../checks.ts";
-import type { CallOptions, Cloud, Need } from "../client/index.ts";
+import type { CallOptions, Cloud, Fields, Need } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { expandValueSpecs, value_specs } from "../value-specs.ts";
-import { type KeyPair, keyPairs } from "./api.ts";
+import { type KeyPair, keyOnId, keyPairs } from "./api.ts";
+
+const MOST_GENERATIONS = 5;
 
 const schema = {
   name: string("A name that is unique for the user.").required().replaces().check(isNotEmpty),
@@ -29,10 +31,19 @@ export const keyPair: OpenStackResource = openstackResource({
     const owner = await ownerOf(cloud, values.user_id);
     const needs = [...(owner.needs ?? []), ...nameNeeds(values.name, values.public_key)];
     const body = { ...fields, ...(owner.needs && { user_id }), ...expandValueSpecs(values.value_specs) };
-    const { name, private_key, fingerprint } = await cloud.create(keyPairs, body, { needs }).catch((error: unknown) => {
-      throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, values.name) : error;
-    });
-    save({ id: name, private_key, fingerprint });
+    const publicKey = (body as Fields).public_key;
+    const proof = { ...keyOnId(keyPairs, values.name, owner), isAsSent: (pair: KeyPair) => hasKey(pair, publicKey) };
+
+    for (let tries = 1; ; tries++) {
+      const pair = await cloud.create(keyPairs, body, { needs, proof }).catch((error: unknown) => {
+        throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, values.name) : error;
+      });
+      save({ id: pair.name, private_key: pair.private_key, fingerprint: pair.fingerprint });
+      if (publicKey || pair.private_key) return;
+      // Nova shows a private key only in its reply, so a pair whose reply was lost is of no use to anyone.
+      if (tries === MOST_GENERATIONS) throw new Error(`Nova generated ${tries} pairs, but no private key arrived.`);
+      await cloud.remove(keyPairs, pair.name, owner);
+    }
   },
 
   async read(cloud, { state, imported }) {
@@ -46,6 +57,11 @@ export const keyPair: OpenStackResource = openstackResource({
     if (await findOurs(cloud, state)) await cloud.remove(keyPairs, state.id, await ownerOf(cloud, state.user_id));
   },
 });
+
+/** Whether the pair has the key that was sent or, if none was, one that Nova has signed as its own work. */
+function hasKey({ public_key = "" }: KeyPair, sent: unknown): boolean {
+  return sent ? public_key.trim() === String(sent).trim() : /Generated.by.Nova\s*$/.test(public_key);
+}
 
 /** The version that allows these names no longer generates keys. */
 function nameNeeds(name: string, publicKey: string | null): Need[] {

@@ -1,5 +1,5 @@
-import type { ApiFailure, Cloud, Need, Query } from "../client/index.ts";
-import { type Server, servers } from "./api.ts";
+import type { ApiFailure, Call, Cloud, Query } from "../client/index.ts";
+import { type Server, servers, serversWithFlavorIds } from "./api.ts";
 
 const PASSING_STATUSES = [
   "BUILD",
@@ -21,9 +21,25 @@ export function isServerBusy({ status, reason }: ApiFailure): boolean {
   return status === 409 && /task_state (?!None)|vm_state building|is not ready/.test(reason);
 }
 
-export async function act(cloud: Cloud, id: string, action: object, needs?: readonly Need[]): Promise<void> {
-  const path = [...servers.path, id, "action"];
-  await cloud.whileBusy(() => cloud.call("compute", { method: "POST", path, body: action, needs }), isServerBusy);
+/**
+ * Sends an action. If its reply is lost, `hasBegun` tells from the server whether it arrived, and it is sent again
+ * only if not. An action that does no harm twice is "repeatable".
+ */
+export async function act(
+  cloud: Cloud,
+  id: string,
+  action: object,
+  hasBegun: ((server: Server) => boolean) | "repeatable",
+): Promise<void> {
+  const call: Call = {
+    method: "POST",
+    path: [...servers.path, id, "action"],
+    body: action,
+    ...(hasBegun === "repeatable"
+      ? { repeatable: true }
+      : { tookEffect: async (looking) => hasBegun(await looking.get(serversWithFlavorIds, id)) }),
+  };
+  await cloud.whileBusy(() => cloud.call("compute", call), isServerBusy);
 }
 
 /**

@@ -2,8 +2,8 @@ import { blockList, bool, string } from "../../../sdk/index.ts";
 import { isBusy, volumes } from "../blockstorage/api.ts";
 import type { ApiFailure, Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { collision } from "../errors.ts";
-import { servers, splitId, volumeAttachments } from "./api.ts";
+import { collision, isRefusal } from "../errors.ts";
+import { keyOnId, servers, splitId, volumeAttachments } from "./api.ts";
 import { hasJustFailed, isServerBusy, serverFailure } from "./server-state.ts";
 
 /** How long to wait for a volume that another server still holds. Its detachment may be part of the same apply. */
@@ -47,9 +47,10 @@ export const volumeAttach: OpenStackResource = openstackResource({
         : []),
     ];
     const body = { volumeId: volume_id, ...(device && { device }), ...(tag && { tag }) };
+    const options = { needs, proof: keyOnId(attachments, volume_id), importIdOf: () => id };
     const attach = async (): Promise<void> => {
       try {
-        await cloud.whileBusy(() => cloud.create(attachments, body, { needs }), isServerBusy);
+        await cloud.whileBusy(() => cloud.create(attachments, body, options), isServerBusy);
       } catch (error) {
         const exists = isHeld(error as ApiFailure) && (await cloud.find(attachments, volume_id));
         throw exists ? collision("This attachment", id) : error;
@@ -92,7 +93,15 @@ function awaitAttached(cloud: Cloud, serverId: string, volumeId: string): Promis
 /** Detaches a volume from one server, and waits until that is done. */
 export async function detachVolume(cloud: Cloud, serverId: string, volumeId: string, asksCinder = true): Promise<void> {
   const attachments = volumeAttachments(serverId);
-  await cloud.whileBusy(() => cloud.remove(attachments, volumeId), isServerBusy);
+  const isLeaving = async (): Promise<boolean> =>
+    (await cloud.find(volumes, volumeId).catch(() => undefined))?.status === "detaching" ||
+    !(await cloud.find(attachments, volumeId));
+  try {
+    await cloud.whileBusy(() => cloud.remove(attachments, volumeId), isServerBusy);
+  } catch (error) {
+    // A request that is repeated after a lost reply meets the first one's work.
+    if (!isRefusal(error, 400) || !(await isLeaving())) throw error;
+  }
   await cloud.waitFor(`volume ${volumeId} to be detached`, async () => {
     const volume = asksCinder ? await cloud.find(volumes, volumeId) : undefined;
     if (volume?.status === "detaching") return undefined;

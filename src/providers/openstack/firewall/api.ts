@@ -21,6 +21,11 @@ export function neutronKind<T>(prefix: string, noun: string, singular: string, p
   return { service: "network", noun, path: [prefix, plural], singular, plural };
 }
 
+/** A collection whose objects have had a description from the start, without an extension. */
+export function markedKind<T>(prefix: string, noun: string, singular: string, plural: string): Kind<T> {
+  return { ...neutronKind<T>(prefix, noun, singular, plural), proof: { by: "marker", field: "description" } };
+}
+
 /** A version of FWaaS. Rules and policies work alike in both. */
 export interface FirewallApi {
   readonly rules: Kind<Rule>;
@@ -32,15 +37,22 @@ export interface FirewallApi {
 
 export function rulesAndPolicies(prefix: string): Pick<FirewallApi, "rules" | "policies"> {
   return {
-    rules: neutronKind(prefix, "firewall rule", "firewall_rule", "firewall_rules"),
-    policies: neutronKind(prefix, "firewall policy", "firewall_policy", "firewall_policies"),
+    rules: markedKind(prefix, "firewall rule", "firewall_rule", "firewall_rules"),
+    policies: markedKind(prefix, "firewall policy", "firewall_policy", "firewall_policies"),
   };
 }
 
-export const groups: Kind<Group> = neutronKind("fwaas", "firewall group", "firewall_group", "firewall_groups");
+export const groups: Kind<Group> = {
+  ...markedKind<Group>("fwaas", "firewall group", "firewall_group", "firewall_groups"),
+  listed: { filters: ["id"] },
+};
+
+const { rules, policies } = rulesAndPolicies("fwaas");
 
 export const v2: FirewallApi = {
-  ...rulesAndPolicies("fwaas"),
+  // A list of rules leaves out their policies, so each is read by itself.
+  rules,
+  policies: { ...policies, listed: { filters: ["id"] } },
   appliers: groups,
   policyFields: ["ingress_firewall_policy_id", "egress_firewall_policy_id"],
 };

@@ -1,5 +1,5 @@
 // Neutron's firewalls and old load balancers reply first, and stay PENDING_* until an agent has done the work.
-import type { ApiFailure, Cloud, Kind } from "../client/index.ts";
+import type { ApiFailure, Cloud, Fields, Kind } from "../client/index.ts";
 import type { NeutronObject } from "../networking/api.ts";
 
 interface Provisioned extends NeutronObject {
@@ -30,12 +30,16 @@ function isPending({ status }: NeutronObject): boolean {
   return status?.startsWith("PENDING_") ?? false;
 }
 
-/** Waits until the object is no longer pending. `INACTIVE` and `DOWN` are normal ends. */
-async function settle<T extends Provisioned>(cloud: Cloud, kind: Kind<T>, id: string): Promise<void> {
-  const { status, status_description } = await cloud.waitFor(`the ${kind.noun} ${id} to be applied`, async () => {
+function onceApplied<T extends Provisioned>(cloud: Cloud, kind: Kind<T>, id: string): Promise<T> {
+  return cloud.waitFor(`the ${kind.noun} ${id} to be applied`, async () => {
     const object = await cloud.get(kind, id);
     return isPending(object) ? undefined : object;
   });
+}
+
+/** Waits until the object is no longer pending. `INACTIVE` and `DOWN` are normal ends. */
+async function settle<T extends Provisioned>(cloud: Cloud, kind: Kind<T>, id: string): Promise<void> {
+  const { status, status_description } = await onceApplied(cloud, kind, id);
   if (status !== "ERROR") return;
   const reason = status_description ? `: ${status_description}` : ", and gives no reason.";
   throw new Error(`Neutron put the ${kind.noun} ${id} in status ERROR${reason}`);
@@ -48,7 +52,13 @@ export async function createSettled<T extends Provisioned>(
   body: object,
   save: (values: { id: string }) => void,
 ): Promise<T> {
-  const object = await persistently(cloud, () => cloud.create(kind, body));
+  // Taking the marker off is an update like any other: it waits its turn, and clears `audited` unless it repeats it.
+  const { description, audited } = body as Fields;
+  async function whenChangeable(tidying: Cloud, id: string): Promise<void> {
+    await updateWhenFree(tidying, kind, id, { description: description ?? "", audited });
+    if (object.status !== undefined) await onceApplied(tidying, kind, id);
+  }
+  const object = await persistently(cloud, () => cloud.create(kind, body, { whenChangeable }));
   save({ id: object.id });
   if (isPending(object) || object.status === "ERROR") await settle(cloud, kind, object.id);
   return object;

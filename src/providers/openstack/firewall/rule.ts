@@ -60,8 +60,9 @@ export function ruleResource({ api, type, description, conflicts, ...variant }: 
 /** Unlike a PUT of the list, this cannot undo what other rules do to the policy meanwhile. */
 async function leavePolicy(cloud: Cloud, { policies }: FirewallApi, policy: string, rule: string): Promise<void> {
   const path = [...policies.path, policy, "remove_rule"];
+  const body = { firewall_rule_id: rule };
   try {
-    await whilePending(cloud, () => cloud.call("network", { method: "PUT", path, body: { firewall_rule_id: rule } }));
+    await whilePending(cloud, () => cloud.call("network", { method: "PUT", path, body, repeatable: true }));
   } catch (error) {
     if (!(error instanceof ApiError && error.type === "FirewallRuleNotAssociatedWithPolicy")) unlessGone(error);
   }

@@ -24,6 +24,9 @@ export const images: Kind<Image> = {
   listed: { filters: ["id"] },
 };
 
+/** Marks the snapshot of a server while it is being made. */
+export const MARKER_PROPERTY = "freehold_marker" as const;
+
 const OWN_FIELDS = new Set([
   ...["id", "name", "status", "owner", "visibility", "protected", "os_hidden", "tags", "created_at", "updated_at"],
   ...["container_format", "disk_format", "min_disk", "min_ram", "size", "virtual_size", "checksum"],
@@ -36,15 +39,38 @@ export async function findImage(cloud: Cloud, id: string): Promise<Image | undef
   return image?.status === "deleted" || image?.status === "pending_delete" ? undefined : image;
 }
 
-/** `operations` is a JSON patch. */
-export async function patchImage(cloud: Cloud, id: string, operations: readonly object[]): Promise<void> {
+/** One step of a JSON patch, on a field or a property. */
+export interface Operation {
+  readonly op: string;
+  readonly path: string;
+  readonly value?: unknown;
+}
+
+/** Glance applies all of a patch or none. It refuses to remove a property twice, so such a patch is not just repeated. */
+export async function patchImage(cloud: Cloud, id: string, operations: readonly Operation[]): Promise<void> {
   if (operations.length === 0) return;
-  const headers = { "content-type": "application/openstack-images-v2.1-json-patch" };
-  await cloud.call("image", { method: "PATCH", path: [...images.path, id], headers, body: operations });
+  async function tookEffect(looking: Cloud): Promise<boolean> {
+    const image = await looking.get(images, id);
+    return operations.every((operation) => shows(image, operation));
+  }
+  await cloud.call("image", {
+    method: "PATCH",
+    path: [...images.path, id],
+    headers: { "content-type": "application/openstack-images-v2.1-json-patch" },
+    body: operations,
+    ...(operations.some(({ op }) => op === "remove") ? { tookEffect } : { repeatable: true }),
+  });
+}
+
+function shows(image: Image, { op, path, value }: Operation): boolean {
+  const key = path.slice(1).replaceAll("~1", "/").replaceAll("~0", "~");
+  const text = (item: unknown): string => JSON.stringify(Array.isArray(item) ? item.toSorted() : (item ?? ""));
+  return op === "remove" ? !Object.hasOwn(image, key) : text(image[key]) === text(value);
 }
 
 export function propertiesOf(image: Image): Record<string, string> {
-  return asStrings(Object.fromEntries(Object.entries(image).filter(([key]) => !OWN_FIELDS.has(key))));
+  const isProperty = (key: string): boolean => !OWN_FIELDS.has(key) && key !== MARKER_PROPERTY;
+  return asStrings(Object.fromEntries(Object.entries(image).filter(([key]) => isProperty(key))));
 }
 
 /** Whether Glance keeps a key for itself. Other keys that start with `os_`, such as `os_distro`, are the user's. */

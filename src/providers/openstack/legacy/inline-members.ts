@@ -3,6 +3,7 @@ import { ArgumentError, blockSet, bool, type Field, type Memory, string } from "
 import { address, normalAddress } from "../addresses.ts";
 import type { Cloud } from "../client/index.ts";
 import { createSettled, removeFully, updateSettled } from "../firewall/pending.ts";
+import { withUnlisted } from "../networking/find.ts";
 import { type Member, members, type Pool } from "./api.ts";
 import { port } from "./fields.ts";
 import { type Backend, memberAt, membersOf } from "./member.ts";
@@ -53,8 +54,9 @@ export async function noteImportedMembers(cloud: Cloud, poolId: string, memory: 
   memory.claimable = (await membersOf(cloud, poolId)).map(({ id }) => id);
 }
 
-export async function readBlocks(cloud: Cloud, poolId: string, blocks: readonly MemberBlock[]): Promise<MemberBlock[]> {
-  const found = blocks.length > 0 ? await membersOf(cloud, poolId) : [];
+export async function readBlocks(cloud: Cloud, pool: Pool, blocks: readonly MemberBlock[]): Promise<MemberBlock[]> {
+  if (blocks.length === 0) return [];
+  const found = await withUnlisted(cloud, members, await membersOf(cloud, pool.id), pool.members ?? []);
   return blocks.flatMap((block) => {
     const member = memberAt(found, block);
     if (!member) return [];

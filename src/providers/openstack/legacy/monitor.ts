@@ -50,7 +50,9 @@ function poolsOf(found: Monitor | undefined): string[] {
 
 export async function attachMonitor(cloud: Cloud, poolId: string, id: string): Promise<void> {
   const path = [...pools.path, poolId, "health_monitors"];
-  await cloud.call("network", { method: "POST", path, body: { health_monitor: { id } } });
+  const tookEffect = async (looking: Cloud): Promise<boolean> =>
+    (await looking.get(pools, poolId)).health_monitors?.includes(id) ?? false;
+  await cloud.call("network", { method: "POST", path, body: { health_monitor: { id } }, tookEffect });
 }
 
 export async function releaseMonitor(cloud: Cloud, poolId: string, id: string): Promise<void> {

@@ -40,7 +40,7 @@ export const pool: OpenStackResource = openstackResource({
     const found = await cloud.find(pools, state.id);
     if (!found) return null;
     if (imported) await noteImportedMembers(cloud, state.id, memory);
-    const member = await readBlocks(cloud, state.id, state.member ?? []);
+    const member = await readBlocks(cloud, found, state.member ?? []);
     return { ...fromWire(schema, found), monitor_ids: found.health_monitors, member };
   },
 

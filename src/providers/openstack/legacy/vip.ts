@@ -1,5 +1,5 @@
-import { bool, fromWire, int, map, string, toWire } from "../../../sdk/index.ts";
-import { address, isSameAddress } from "../addresses.ts";
+import { bool, fromWire, int, type Memory, map, string, toWire } from "../../../sdk/index.ts";
+import { address } from "../addresses.ts";
 import { atLeast } from "../checks.ts";
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
@@ -7,6 +7,7 @@ import { collision, onlyMatch } from "../errors.ts";
 import { createSettled, removeFully, updateSettled } from "../firewall/pending.ts";
 import { type FloatingIp, floatingIps } from "../networking/api.ts";
 import { tenant_id } from "../networking/fields.ts";
+import { withAddress } from "../networking/floating-ip-server.ts";
 import { pools, type Vip, vips } from "./api.ts";
 import { port, protocol } from "./fields.ts";
 
@@ -64,13 +65,13 @@ export const vip: OpenStackResource = openstackResource({
     await moveFloatingIp(cloud, created, null, values.floating_ip);
   },
 
-  async read(cloud, { state }) {
+  async read(cloud, { state, memory }) {
     const found = await cloud.find(vips, state.id);
     if (!found) return null;
     const { session_persistence } = found;
     const persistence = session_persistence && withoutBlanks(session_persistence);
     // A floating IP that this argument does not name belongs to another resource.
-    const isKept = !state.floating_ip || (await floatingIpOn(cloud, found, state.floating_ip));
+    const isKept = !state.floating_ip || (await floatingIpOn(cloud, found, state.floating_ip, memory));
     return { ...fromWire(schema, found), persistence, floating_ip: isKept ? undefined : "" };
   },
 
@@ -88,17 +89,17 @@ export const vip: OpenStackResource = openstackResource({
   delete: (cloud, { state }) => removeFully(cloud, vips, state.id),
 });
 
-async function floatingIpsAt(cloud: Cloud, floating_ip_address: string): Promise<FloatingIp[]> {
-  const found = await cloud.list(floatingIps, { query: { floating_ip_address } });
-  return found.filter((candidate) => isSameAddress(candidate.floating_ip_address, floating_ip_address));
-}
-
-async function floatingIpOn(cloud: Cloud, { port_id }: Vip, at: string): Promise<FloatingIp | undefined> {
-  return (await floatingIpsAt(cloud, at)).find((candidate) => candidate.port_id === port_id);
+async function floatingIpOn(
+  cloud: Cloud,
+  { port_id }: Vip,
+  at: string,
+  memory?: Memory,
+): Promise<FloatingIp | undefined> {
+  return (await withAddress(cloud, at, memory)).find((candidate) => candidate.port_id === port_id);
 }
 
 async function moveFloatingIp(cloud: Cloud, target: Vip, from: string | null, to: string | null): Promise<void> {
-  const next = to ? onlyMatch(await floatingIpsAt(cloud, to), floatingIps.noun, `the address ${to}`) : undefined;
+  const next = to ? onlyMatch(await withAddress(cloud, to), floatingIps.noun, `the address ${to}`) : undefined;
   if (next?.port_id && next.port_id !== target.port_id) {
     throw new Error(`The floating IP ${to} leads to port ${next.port_id}. Release it there first.`);
   }

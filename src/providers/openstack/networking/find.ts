@@ -17,3 +17,16 @@ async function search<T extends NeutronObject>(cloud: Cloud, kind: Kind<T>, text
   const own = named.filter(({ tenant_id }) => project && tenant_id === project);
   return onlyMatch(own.length > 0 ? own : named, kind.noun, `the name ${JSON.stringify(text)}`);
 }
+
+/** Adds those of the expected objects that a list lacks and that exist, since only a read of one shows that it is gone. */
+export async function withUnlisted<T extends NeutronObject>(
+  cloud: Cloud,
+  kind: Kind<T>,
+  listed: readonly T[],
+  expectedIds: readonly string[],
+): Promise<T[]> {
+  const listedIds = new Set(listed.map(({ id }) => id));
+  const unlisted = [...new Set(expectedIds)].filter((id) => !listedIds.has(id));
+  const found: (T | undefined)[] = await Promise.all(unlisted.map((id) => cloud.find(kind, id)));
+  return [...listed, ...found.filter((object) => object !== undefined)];
+}

@@ -1,4 +1,4 @@
-import { string } from "../../../sdk/index.ts";
+import { type Memory, string } from "../../../sdk/index.ts";
 import { address } from "../addresses.ts";
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
@@ -23,8 +23,8 @@ export const floatingIpAssociate: OpenStackResource = openstackResource({
     save({ id: await leadToPort(cloud, values, warn) });
   },
 
-  async read(cloud, { state }) {
-    const ip = await findAssociated(cloud, state.id);
+  async read(cloud, { state, memory }) {
+    const ip = await findAssociated(cloud, state.id, memory);
     if (!ip || ip.port_id === null) return null;
     return { id: ip.id, floating_ip: ip.floating_ip_address, port_id: ip.port_id, fixed_ip: ip.fixed_ip_address };
   },
@@ -34,15 +34,15 @@ export const floatingIpAssociate: OpenStackResource = openstackResource({
     else await associate(cloud, prior.id, values);
   },
 
-  async delete(cloud, { state }) {
+  async delete(cloud, { state, memory }) {
     // If it leads elsewhere by now, this association is gone, and the new one is somebody else's.
-    const ip = await findAssociated(cloud, state.id);
+    const ip = await findAssociated(cloud, state.id, memory);
     if (ip && (isServerAssociationId(state.id) || ip.port_id === state.port_id)) await dissociate(cloud, ip);
   },
 });
 
-function findAssociated(cloud: Cloud, id: string): Promise<FloatingIp | undefined> {
-  return isServerAssociationId(id) ? findServerAssociation(cloud, id) : cloud.find(floatingIps, id);
+function findAssociated(cloud: Cloud, id: string, memory: Memory): Promise<FloatingIp | undefined> {
+  return isServerAssociationId(id) ? findServerAssociation(cloud, id, memory) : cloud.find(floatingIps, id);
 }
 
 /** Associates the floating IP that has this address, and resolves to its id. */

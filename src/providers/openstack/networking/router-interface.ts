@@ -1,6 +1,6 @@
 import { ArgumentError, bool, string } from "../../../sdk/index.ts";
 import { isInCidr } from "../addresses.ts";
-import type { Cloud } from "../client/index.ts";
+import type { Cloud, Kind } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal, unlessGone } from "../errors.ts";
 import { type Port, ports, routers, subnets } from "./api.ts";
@@ -34,17 +34,10 @@ export const routerInterface: OpenStackResource = openstackResource({
 
   async create(cloud, { values: { router_id, subnet_id, port_id }, save }) {
     try {
-      const added = await cloud.call<{ port_id: string }>("network", {
-        method: "PUT",
-        path: [...routers.path, router_id, "add_router_interface"],
-        body: port_id ? { port_id } : { subnet_id },
-      });
-      save({ id: added.port_id });
+      save({ id: await connect(cloud, router_id, port_id ? { port_id } : { subnet_id }) });
     } catch (error) {
       if (!isRefusal(error, 400) && !isRefusal(error, 409)) throw error;
-      const existing = (await cloud.list(ports, { query: { device_id: router_id } })).find(
-        (port) => isInterface(port) && (port_id ? port.id === port_id : isOn(port, subnet_id)),
-      );
+      const [existing] = await interfacesTo(cloud, router_id, { port_id, subnet_id });
       throw existing ? collision(`This interface of router ${router_id}`, existing.id) : error;
     }
   },
@@ -73,11 +66,45 @@ export const routerInterface: OpenStackResource = openstackResource({
           path: [...routers.path, router_id, "remove_router_interface"],
           // Naming the port would also disconnect the subnets that share it.
           body: subnet_id ? { subnet_id } : { port_id: id },
+          repeatable: true,
         })
         .catch(unlessGone);
     await whileInUse(cloud, remove, async () => describeHolders(cloud, router_id, await rangesOf(cloud, subnetIds)));
   },
 });
+
+interface Target {
+  readonly port_id?: string | null;
+  readonly subnet_id?: string | null;
+}
+
+/** Subnets can share a port, so its id alone does not tell one interface from another. */
+interface Link {
+  readonly id: string;
+  readonly port_id: string;
+}
+
+/** Resolves to the id of the router's port. A router has at most one interface to a subnet, which proves it ours. */
+async function connect(cloud: Cloud, routerId: string, target: Target): Promise<string> {
+  const path = [...routers.path, routerId, "add_router_interface"];
+  const links: Kind<Link> = { service: "network", noun: "router interface", path, plural: "router interfaces" };
+  const linkOn = (port_id: string): Link => ({ id: `${port_id}/${target.subnet_id ?? ""}`, port_id });
+  const link = await cloud.create(links, target, {
+    send: async (body) => linkOn((await cloud.call<Link>("network", { method: "PUT", path, body })).port_id),
+    proof: {
+      by: "key",
+      around: async (looking) => (await interfacesTo(looking, routerId, target)).map(({ id }) => linkOn(id)),
+      holds: () => true,
+    },
+    importIdOf: (id) => id.slice(0, id.indexOf("/")),
+  });
+  return link.port_id;
+}
+
+async function interfacesTo(cloud: Cloud, routerId: string, { port_id, subnet_id = null }: Target): Promise<Port[]> {
+  const found = await cloud.list(ports, { query: { device_id: routerId } });
+  return found.filter((port) => isInterface(port) && (port_id ? port.id === port_id : isOn(port, subnet_id)));
+}
 
 /** A network's IPv6 subnets share one router port, which outlives each of them. */
 function stillConnects(port: Port, { router_id, subnet_id }: { router_id: string; subnet_id: string | null }): boolean {
@@ -120,7 +147,7 @@ async function removeRoutesThrough(cloud: Cloud, routerId: string, ranges: reado
   if (routes.length === 0) return;
   if (await cloud.hasExtension("extraroute-atomic")) {
     const path = [...routers.path, routerId, "remove_extraroutes"];
-    await cloud.call("network", { method: "PUT", path, body: { router: { routes } } });
+    await cloud.call("network", { method: "PUT", path, body: { router: { routes } }, repeatable: true });
   } else {
     await cloud.update(routers, routerId, { routes: all.filter((route) => !routes.includes(route)) });
   }

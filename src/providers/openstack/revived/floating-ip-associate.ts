@@ -7,6 +7,7 @@ import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { ports } from "../networking/api.ts";
 import { dissociate, leadToPort } from "../networking/floating-ip-associate.ts";
 import {
+  addressesIn,
   findServerAssociation,
   parseServerAssociation,
   type ServerAssociation,
@@ -32,9 +33,10 @@ export const floatingIpAssociate: OpenStackResource = openstackResource({
       .unreadable(),
   },
 
-  async create(cloud, { values, save, warn }) {
+  async create(cloud, { values, memory, save, warn }) {
     const wanted = { ...values, fixed_ip: values.fixed_ip ?? "" };
-    await leadToPort(cloud, { floating_ip: wanted.floating_ip, ...(await chooseAddress(cloud, wanted)) }, warn);
+    const target = await chooseAddress(cloud, wanted);
+    memory.floatingIpId = await leadToPort(cloud, { floating_ip: wanted.floating_ip, ...target }, warn);
     save({ id: serverAssociationId(wanted) });
     if (!values.wait_until_associated) return;
     await cloud.waitFor(`Nova to list ${wanted.floating_ip} for the server`, async () => {
@@ -43,11 +45,11 @@ export const floatingIpAssociate: OpenStackResource = openstackResource({
     });
   },
 
-  read: async (cloud, { state }) =>
-    (await findServerAssociation(cloud, state.id)) ? parseServerAssociation(state.id) : null,
+  read: async (cloud, { state, memory }) =>
+    (await findServerAssociation(cloud, state.id, memory)) ? parseServerAssociation(state.id) : null,
 
-  async delete(cloud, { state }) {
-    const ip = await findServerAssociation(cloud, state.id);
+  async delete(cloud, { state, memory }) {
+    const ip = await findServerAssociation(cloud, state.id, memory);
     if (ip) await dissociate(cloud, ip);
   },
 
@@ -79,6 +81,5 @@ async function chooseAddress(
 }
 
 async function addressesOf(cloud: Cloud, serverId: string): Promise<string[]> {
-  const { addresses = {} } = await cloud.get(servers, serverId);
-  return Object.values(addresses).flatMap((entries) => entries.map((entry) => (entry as { addr?: string }).addr ?? ""));
+  return addressesIn(await cloud.get(servers, serverId));
 }

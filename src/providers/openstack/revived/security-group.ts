@@ -2,6 +2,7 @@ import { string, toWire, UNKNOWN } from "../../../sdk/index.ts";
 import type { Cloud } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
 import { type SecurityGroup, securityGroupRules, securityGroups } from "../networking/api.ts";
+import { withUnlisted } from "../networking/find.ts";
 import { neutronResource, reportObject } from "../networking/neutron.ts";
 import { createGroup, describeMembers, rulesOf } from "../networking/security-group.ts";
 import {
@@ -65,7 +66,9 @@ export const securityGroup: OpenStackResource = neutronResource({
 
 /** The rules that blocks govern. One that no block can describe counts only if inherited state holds it. */
 async function inlineRules(cloud: Cloud, group: SecurityGroup, known: readonly InlineRule[]): Promise<InlineRule[]> {
-  return (await rulesOf(cloud, group))
+  const listed = await rulesOf(cloud, group);
+  const knownIds = group.security_group_rules ? [] : known.flatMap(({ id }) => id || []);
+  return (await withUnlisted(cloud, securityGroupRules, listed, knownIds))
     .filter((found) => isExpressible(found) || known.some(({ id }) => id === found.id))
     .map((found) => decodeRule(group.id, found));
 }
@@ -82,12 +85,16 @@ async function changeRules(
   const present = await inlineRules(cloud, group, seen);
   const [has, wants] = [byMeaning(present), byMeaning(wanted)];
 
-  const added = [...wants].filter(([meaning]) => !has.has(meaning)).map(([, inline]) => encodeRule(group.id, inline));
+  const added = [...wants].filter(([meaning]) => !has.has(meaning));
   if (added.length > 0) {
     await cloud.call("network", {
       method: "POST",
       path: securityGroupRules.path,
-      body: { security_group_rules: added },
+      body: { security_group_rules: added.map(([, inline]) => encodeRule(group.id, inline)) },
+      async tookEffect(looking) {
+        const now = byMeaning(await inlineRules(looking, await looking.get(securityGroups, group.id), seen));
+        return added.every(([meaning]) => now.has(meaning));
+      },
     });
   }
   for (const inline of present) {

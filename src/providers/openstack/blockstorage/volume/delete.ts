@@ -25,8 +25,11 @@ export async function deleteVolume(cloud: Cloud, { id, attachment }: State<Volum
   for (const { server_id } of holders) await detachVolume(cloud, server_id ?? "", id);
 
   await cloud.remove(volumes, id).catch(async (error: unknown) => {
-    // Cinder gives one message for a dozen causes.
-    if (isRefusal(error, 400)) await assertNoSnapshots(cloud, id);
+    if (!isRefusal(error, 400)) throw error;
+    // Cinder gives one message for a dozen causes. One is that this request is a repeat, and the first is at work.
+    const now = await cloud.find(volumes, id);
+    if (!now || now.status === "deleting" || now.status === "deleted") return;
+    await assertNoSnapshots(cloud, id);
     throw error;
   });
   const survivor = await onceIdle(cloud, id, "to be deleted");

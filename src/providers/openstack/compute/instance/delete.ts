@@ -19,7 +19,7 @@ export async function deleteInstance(cloud: Cloud, { state }: Reading<InstanceSc
     for (const { port } of state.network) if (port) await detachInterface(cloud, id, port);
   }
 
-  if (state.force_delete) await act(cloud, id, { forceDelete: null }).catch(unlessGone);
+  if (state.force_delete) await act(cloud, id, { forceDelete: null }, "repeatable").catch(unlessGone);
   else await cloud.remove(servers, id);
 
   const probe = async (): Promise<true | undefined> => {

@@ -2,7 +2,8 @@ import { type Draft, pair, UNKNOWN } from "../../../../sdk/index.ts";
 import { isSameAddress } from "../../addresses.ts";
 import type { Cloud } from "../../client/index.ts";
 import { networks, type Port, ports } from "../../networking/api.ts";
-import type { Server } from "../api.ts";
+import { withUnlisted } from "../../networking/find.ts";
+import { interfaceAttachments, type Server } from "../api.ts";
 import type { Notes } from "./notes.ts";
 import type { Interface } from "./schema.ts";
 
@@ -29,15 +30,26 @@ function networkNamesByMac(server: Server): Map<string | undefined, string> {
 /** Every port of the server, whoever attached it, in the order that the guest sees. */
 export async function portsOf(cloud: Cloud, server: Server, expected: readonly Interface[] = []): Promise<Port[]> {
   const listed = await cloud.list(ports, { query: { device_id: server.id } });
-  // A list can be incomplete, so only a look at the port itself shows that it has left.
-  const unlisted = expected.flatMap(({ port }) => (port && !listed.some(({ id }) => id === port) ? port : []));
-  const found = await Promise.all(unlisted.map((id) => cloud.find(ports, id)));
+  let found = await withUnlisted(
+    cloud,
+    ports,
+    listed,
+    expected.flatMap(({ port }) => port || []),
+  );
 
   const order = [...networkNamesByMac(server).keys()];
+  // Inherited blocks name no port, so where Nova shows an interface that the list lacks, Nova is asked for its port.
+  if (order.some((mac) => mac && !found.some((port) => port.mac_address === mac))) {
+    const interfaces = await cloud.list(interfaceAttachments(server.id));
+    found = await withUnlisted(
+      cloud,
+      ports,
+      found,
+      interfaces.map(({ port_id }) => port_id),
+    );
+  }
   const position = (port: Port): number => order.indexOf(port.mac_address) + 1 || order.length + 1;
-  return [...listed, ...found]
-    .filter((port): port is Port => port?.device_id === server.id)
-    .sort((a, b) => position(a) - position(b));
+  return found.filter((port) => port.device_id === server.id).sort((a, b) => position(a) - position(b));
 }
 
 /** A block for a port that no block has described yet. `describeInterfaces` fills it in. */

@@ -1,6 +1,6 @@
 import type { Cloud } from "../../client/index.ts";
 import type { Server } from "../api.ts";
-import { act, awaitServer } from "../server-state.ts";
+import { act, awaitServer, isWorking } from "../server-state.ts";
 
 /** The action that brings a server from a status to ACTIVE. */
 const WAKE: Readonly<Record<string, string>> = {
@@ -19,7 +19,7 @@ export function isSteerable(status: string): boolean {
 export async function setPowerState(cloud: Cloud, id: string, powerState: string): Promise<void> {
   const target = powerState.toUpperCase();
   const step = async (action: string, what: string, ...outcomes: string[]): Promise<Server> => {
-    await act(cloud, id, { [action]: null });
+    await act(cloud, id, { [action]: null }, (now) => isWorking(now) || [...outcomes, "ERROR"].includes(now.status));
     return awaitServer(cloud, id, what, ({ status }) => outcomes.includes(status));
   };
 

@@ -2,7 +2,7 @@ import { type Creation, type Planning, UNKNOWN } from "../../../../sdk/index.ts"
 import type { Cloud } from "../../client/index.ts";
 import { isSameSet, withChange, without } from "../../managed.ts";
 import { type Port, ports, type SecurityGroup, securityGroups } from "../../networking/api.ts";
-import { findByNameOrId } from "../../networking/find.ts";
+import { findByNameOrId, withUnlisted } from "../../networking/find.ts";
 import { type Notes, notesIn } from "./notes.ts";
 import type { InstanceSchema, Interface } from "./schema.ts";
 
@@ -27,7 +27,8 @@ function groupIdsOn(some: readonly Port[]): string[] {
 
 async function groupsOn(cloud: Cloud, some: readonly Port[]): Promise<SecurityGroup[]> {
   const ids = groupIdsOn(some);
-  const found = ids.length > 0 ? await cloud.list(securityGroups, { query: { id: ids, fields: ["id", "name"] } }) : [];
+  const listed = ids.length > 0 ? await cloud.list(securityGroups, { query: { id: ids, fields: ["id", "name"] } }) : [];
+  const found = await withUnlisted(cloud, securityGroups, listed, ids);
   return ids.map((id) => found.find((group) => group.id === id) ?? { id });
 }
 

@@ -34,7 +34,7 @@ export async function updateInstance(cloud: Cloud, update: Change): Promise<void
   if (changed.has("flavor_id") || changed.has("flavor_name")) await resize(cloud, update);
   if (changed.has("image_id") || changed.has("image_name")) await rebuild(cloud, update);
   if (changed.has("admin_pass") && values.admin_pass) {
-    await act(cloud, id, { changePassword: { adminPass: values.admin_pass } });
+    await act(cloud, id, { changePassword: { adminPass: values.admin_pass } }, "repeatable");
     await awaitServer(cloud, id, "take the password", isHealthy);
     save({ admin_pass: values.admin_pass });
   }
@@ -75,8 +75,11 @@ async function resize(cloud: Cloud, update: Change): Promise<void> {
   const flavorRef = await resolveFlavor(cloud, config);
   const hasFlavor = async (): Promise<boolean> => (await cloud.get(serversWithFlavorIds, id)).flavor?.id === flavorRef;
 
-  if (!(await hasFlavor())) {
-    await act(cloud, id, { resize: { flavorRef } });
+  const before = await cloud.get(serversWithFlavorIds, id);
+  if (before.flavor?.id !== flavorRef) {
+    // A resize that was under way already is somebody else's, and must not be confirmed.
+    const hasBegun = (now: Server): boolean => now.flavor?.id === flavorRef || (isResizing(now) && !isResizing(before));
+    await act(cloud, id, { resize: { flavorRef } }, hasBegun);
     notesIn(memory).resizing = true;
     const server = await finishResize(cloud, update);
     if (!(await hasFlavor())) throw await serverFailure(cloud, server, "resize");
@@ -84,10 +87,16 @@ async function resize(cloud: Cloud, update: Change): Promise<void> {
   save({ flavor_id: flavorRef, flavor_name: values.flavor_name });
 }
 
+function isResizing({ status }: Server): boolean {
+  return status.includes("RESIZE");
+}
+
 async function finishResize(cloud: Cloud, { prior: { id }, values, memory }: Change): Promise<Server> {
   let server = await awaitServer(cloud, id, "resize");
   if (server.status === "VERIFY_RESIZE" && !values.vendor_options[0]?.ignore_resize_confirmation) {
-    await act(cloud, id, { confirmResize: null }).catch(async (error: unknown) => {
+    await act(cloud, id, { confirmResize: null }, "repeatable").catch(async (error: unknown) => {
+      // Nova says this while an earlier confirmation is at work, and the status has yet to change.
+      if (isRefusal(error, 400) && error.reason.includes("has not been resized")) return;
       // The cloud may have confirmed it by itself in the meantime.
       const isRace =
         (isRefusal(error, 409) || isRefusal(error, 400)) && (await cloud.get(servers, id)).status !== "VERIFY_RESIZE";
@@ -119,8 +128,10 @@ async function rebuild(cloud: Cloud, { prior, values, config, save }: Change): P
       adminPass: values.admin_pass || undefined,
       personality: personality.length > 0 ? personality : undefined,
     };
-    await act(cloud, id, { rebuild: body });
-    await awaitServer(cloud, id, "rebuild", (now) => isHealthy(now) && Boolean(now.image && now.image.id === imageRef));
+    const hasImage = (now: Server): boolean => Boolean(now.image && now.image.id === imageRef);
+    // A second rebuild would wipe the disk again, so any sign of the first counts, even its failure.
+    await act(cloud, id, { rebuild: body }, (now) => hasImage(now) || now.status === "REBUILD" || !isHealthy(now));
+    await awaitServer(cloud, id, "rebuild", (now) => isHealthy(now) && hasImage(now));
   }
   save({ image_id: imageRef, image_name: values.image_name });
 }

@@ -1,9 +1,13 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
-import type { Cloud } from "../../client/index.ts";
+import type { Call, Cloud } from "../../client/index.ts";
+import { isRefusal } from "../../errors.ts";
 import { type Image, images } from "../api.ts";
 import type { SourceFile } from "./source.ts";
+
+/** How often an upload may find the image still busy with an earlier one that then comes to nothing. */
+const MOST_CONFLICTS = 3;
 
 /** Streams a file to Glance, and with `verify` compares what Glance stored with what was sent. */
 export async function upload(cloud: Cloud, id: string, file: SourceFile, verify: boolean): Promise<void> {
@@ -16,12 +20,7 @@ export async function upload(cloud: Cloud, id: string, file: SourceFile, verify:
     }
     for (const [name, hash] of hashes) digests.set(name, hash.digest("hex"));
   }
-  await cloud.call("image", {
-    method: "PUT",
-    path: [...images.path, id, "file"],
-    headers: { "content-type": "application/octet-stream" },
-    upload: { open: () => Readable.from(hashed(), { objectMode: false }), length: file.size },
-  });
+  await sendData(cloud, id, { open: () => Readable.from(hashed(), { objectMode: false }), length: file.size });
 
   const image = await awaitActive(cloud, id, ({ status }) => status === "queued");
   if (!verify) return;
@@ -36,6 +35,28 @@ export async function upload(cloud: Cloud, id: string, file: SourceFile, verify:
   }
 }
 
+/** Glance takes data once, so an upload that is repeated after a lost reply is refused, or cut off, if the first arrived. */
+async function sendData(cloud: Cloud, id: string, upload: Call["upload"]): Promise<void> {
+  const headers = { "content-type": "application/octet-stream" };
+  for (let conflicts = 0; ; ) {
+    try {
+      return await cloud.call("image", { method: "PUT", path: [...images.path, id, "file"], headers, upload });
+    } catch (error) {
+      const isConflict = isRefusal(error, 409);
+      const image = await (isConflict ? onceSaved(cloud, id) : cloud.get(images, id)).catch(() => undefined);
+      if (image?.status === "active") return;
+      if (!isConflict || image?.status !== "queued" || ++conflicts === MOST_CONFLICTS) throw error;
+    }
+  }
+}
+
+function onceSaved(cloud: Cloud, id: string): Promise<Image> {
+  return cloud.waitFor(`image ${id} to be saved`, async () => {
+    const image = await cloud.get(images, id);
+    return image.status === "saving" ? undefined : image;
+  });
+}
+
 export async function assertWebDownload(cloud: Cloud): Promise<void> {
   const info = await cloud.call<{ "import-methods"?: { value?: string[] } }>("image", {
     method: "GET",
@@ -48,7 +69,12 @@ export async function assertWebDownload(cloud: Cloud): Promise<void> {
 
 export async function webDownload(cloud: Cloud, id: string, uri: string): Promise<void> {
   const body = { method: { name: "web-download", uri } };
-  await cloud.call("image", { method: "POST", path: [...images.path, id, "import"], body });
+  async function tookEffect(looking: Cloud): Promise<boolean> {
+    const image = await looking.get(images, id);
+    // Glance notes an import in properties of its own before the status changes.
+    return image.status !== "queued" || Object.keys(image).some((key) => /^os_glance_.*import/.test(key));
+  }
+  await cloud.call("image", { method: "POST", path: [...images.path, id, "import"], body, tookEffect });
   // The image is queued both before the import starts and after it has failed.
   let hasStarted = false;
   await awaitActive(cloud, id, ({ status, os_glance_failed_import }) => {

@@ -2,12 +2,18 @@ import type { Update } from "../../../../sdk/index.ts";
 import type { Cloud } from "../../client/index.ts";
 import { withChange } from "../../managed.ts";
 import { type Port, securityGroups } from "../api.ts";
+import { withUnlisted } from "../find.ts";
 import type { PortSchema } from "./schema.ts";
 
 /** The port's groups but for `default`, which Neutron gives unasked. */
 export async function chosenGroups(cloud: Cloud, { security_groups: ids = [] }: Port): Promise<string[]> {
   if (ids.length === 0) return [];
-  const groups = await cloud.list(securityGroups, { query: { id: ids } });
+  const groups = await withUnlisted(
+    cloud,
+    securityGroups,
+    await cloud.list(securityGroups, { query: { id: ids } }),
+    ids,
+  );
   return ids.filter((id) => !groups.some((group) => group.id === id && group.name === "default"));
 }
 

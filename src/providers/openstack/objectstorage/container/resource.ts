@@ -4,6 +4,7 @@ import { type OpenStackResource, openstackResource } from "../../declare.ts";
 import { collision, isRefusal } from "../../errors.ts";
 import { containerAt, escaped, find, post, send, unescaped } from "../api.ts";
 import { isContainerName } from "../checks.ts";
+import { createOnce } from "../create.ts";
 import { managedMetadata, metadataChanges, validateMetadata } from "../metadata.ts";
 import { deleteContainer } from "./delete.ts";
 import { type ContainerSchema, schema } from "./schema.ts";
@@ -68,16 +69,31 @@ function isSet(value: unknown): boolean {
 /** A PUT also succeeds on an existing container, so it carries nothing that would change one. */
 async function claim(cloud: Cloud, { name, storage_policy, storage_class, content_type }: Container): Promise<void> {
   const taken = collision(`Container ${JSON.stringify(name)}`, name);
-  if (await find(cloud, containerAt(name))) throw taken;
   const headers = {
     "x-storage-policy": storage_policy || undefined,
     "x-object-storage-class": storage_class || undefined,
     "content-type": content_type || undefined,
   };
-  const { status } = await send(cloud, { ...containerAt(name), method: "PUT", headers }).catch((error: unknown) => {
-    throw isRefusal(error, 409) ? taken : error;
+  await createOnce(cloud, {
+    noun: "container",
+    id: name,
+    taken,
+    find: (looking) => find(looking, containerAt(name)),
+    async put() {
+      const call = { ...containerAt(name), method: "PUT", headers, repeatable: false } as const;
+      const { status } = await send(cloud, call).catch((error: unknown) => {
+        throw isRefusal(error, 409) ? taken : error;
+      });
+      if (status === 202) throw taken;
+    },
+    isAsSent: isUntouched,
   });
-  if (status === 202) throw taken;
+}
+
+/** The PUT gives a container no objects, metadata or access, so one that has any is somebody else's. */
+function isUntouched(headers: Headers): boolean {
+  const isConfigured = Object.keys(headers).some((name) => /^x-container-(meta-|read$|write$)/.test(name));
+  return !isConfigured && !Number(headers["x-container-object-count"]);
 }
 
 async function configure(

@@ -3,9 +3,10 @@ import type { Cloud, Headers } from "../../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../../declare.ts";
 import { collision, isRefusal, unlessGone } from "../../errors.ts";
 import { find, objectAt, send, splitPath, unescaped } from "../api.ts";
+import { createOnce } from "../create.ts";
 import { asStored, managedMetadata, metadataHeaders, metadataIn, validateMetadata } from "../metadata.ts";
 import { type ObjectSchema, schema, secondsOf } from "./schema.ts";
-import { namesData, upload } from "./upload.ts";
+import { checkedData, type Data, holdsData, namesData, upload } from "./upload.ts";
 
 const DATA = ["content", "source", "copy_from", "object_manifest"] as const;
 const UPLOADS = [...DATA, "etag", "detect_content_type"] as const;
@@ -53,11 +54,27 @@ export const object: OpenStackResource = openstackResource({
   async create(cloud, { values, config, signal, memory, save }) {
     const id = `${values.container_name}/${values.name}`;
     const taken = collision(`Object ${JSON.stringify(id)}`, id);
-    if (await findObject(cloud, id)) throw taken;
-    const headers = { ...headersOf(values, values.metadata), ...expiryOf(config), "if-none-match": "*" };
-    await upload(cloud, config, { ...headers, ...typeOf(config) }, signal).catch(async (error: unknown) => {
-      // Swift also says 412 when the container's archive of versions is missing.
-      throw isRefusal(error, 412) && (await findObject(cloud, id)) ? taken : error;
+    // A large file is not read until the name is known to be free.
+    let data: Data | undefined;
+    const headers = {
+      ...headersOf(values, values.metadata),
+      ...expiryOf(config),
+      ...typeOf(config),
+      "if-none-match": "*",
+    };
+    await createOnce(cloud, {
+      noun: "object",
+      id,
+      taken,
+      find: (looking) => findObject(looking, id),
+      async put() {
+        data ??= await checkedData(cloud, config, signal);
+        await upload(cloud, config, data, { headers, repeatable: false }).catch(async (error: unknown) => {
+          // Swift also says 412 when the container's archive of versions is missing.
+          throw isRefusal(error, 412) && (await findObject(cloud, id)) ? taken : error;
+        });
+      },
+      isAsSent: (stored) => data !== undefined && holdsData(stored, data),
     });
     save({ id });
     memory.hasDeleteAt = Boolean(config.delete_at);
@@ -93,7 +110,14 @@ export const object: OpenStackResource = openstackResource({
   },
 
   async delete(cloud, { state }) {
-    await send(cloud, { ...objectAt(...splitPath(state.id)), method: "DELETE" }).catch(unlessGone);
+    // Where a container archives versions, each DELETE brings back the one before, which a repeat would destroy.
+    const before = await findObject(cloud, state.id);
+    async function tookEffect(looking: Cloud): Promise<boolean> {
+      const now = await findObject(looking, state.id);
+      return !now || now["x-timestamp"] !== before?.["x-timestamp"] || now.etag !== before?.etag;
+    }
+    const at = objectAt(...splitPath(state.id));
+    await cloud.call("object-store", { ...at, method: "DELETE", repeatable: false, tookEffect }).catch(unlessGone);
   },
 
   import(id) {
@@ -132,7 +156,8 @@ async function rewrite(cloud: Cloud, update: Update<ObjectSchema>): Promise<void
   };
   if (isUpload) {
     const keptType = config.copy_from ? undefined : present["content-type"];
-    return upload(cloud, config, { ...headers, ...typeOf(config, keptType) }, signal);
+    const data = await checkedData(cloud, config, signal);
+    return upload(cloud, config, data, { headers: { ...headers, ...typeOf(config, keptType) } });
   }
   const rest = { "content-type": config.content_type || undefined, "x-object-manifest": present["x-object-manifest"] };
   await send(cloud, { ...objectAt(...splitPath(prior.id)), method: "POST", headers: { ...headers, ...rest } });

@@ -10,7 +10,7 @@ import { bareEtag, type ObjectSchema, sourceOf } from "./schema.ts";
 
 type Config = Values<ObjectSchema>;
 
-interface Data {
+export interface Data {
   readonly upload?: Call["upload"];
   readonly headers: Headers;
   /** The MD5 that the stored object must have, where it can be known. */
@@ -22,17 +22,28 @@ export function namesData({ content, source, copy_from, object_manifest }: Recor
   return content !== null || Boolean(source || copy_from || object_manifest);
 }
 
-/** Writes the object whole. Swift checks the data against its MD5, and keeps what it had if they differ. */
-export async function upload(cloud: Cloud, config: Config, headers: Headers, signal: AbortSignal): Promise<void> {
+/** Opens and measures the data that the configuration names. */
+export async function checkedData(cloud: Cloud, config: Config, signal: AbortSignal): Promise<Data> {
   const data = await dataOf(cloud, config, signal);
   if (config.etag && data.md5 && bareEtag(config.etag) !== data.md5) {
     throw new ArgumentError("etag", `etag is ${config.etag}, but the data's MD5 is ${data.md5}. Nothing was written.`);
   }
+  return data;
+}
+
+/** Writes the object whole. Swift checks the data against its MD5, and keeps what it had if they differ. */
+export async function upload(
+  cloud: Cloud,
+  config: Config,
+  data: Data,
+  { headers, repeatable }: Pick<Call, "headers" | "repeatable">,
+): Promise<void> {
   await send(cloud, {
     ...objectAt(config.container_name, config.name),
     method: "PUT",
     headers: { "content-type": undefined, ...headers, ...data.headers },
     upload: data.upload,
+    repeatable,
   }).catch((error: unknown) => {
     if (isRefusal(error, 422)) {
       throw new Error(`The data changed while it was read or sent, so Swift did not store it.\n${error.message}`);
@@ -42,6 +53,12 @@ export async function upload(cloud: Cloud, config: Config, headers: Headers, sig
     }
     throw error;
   });
+}
+
+/** Whether a stored object has this data, as far as its headers can show. */
+export function holdsData(stored: Headers, { md5, headers }: Data): boolean {
+  if (md5) return bareEtag(stored.etag ?? "") === md5;
+  return stored["x-object-manifest"] === headers["x-object-manifest"];
 }
 
 async function dataOf(cloud: Cloud, config: Config, signal: AbortSignal): Promise<Data> {
