@@ -1,3 +1,4 @@
+import { isRecord } from "../../http/message.ts";
 import {
   computedOnly,
   type DataSource,
@@ -87,11 +88,10 @@ export function v4Resource<S extends Schema, T extends object>(definition: V4Def
 
 /** Lays changes over what was read, at any depth, so that fields which we do not know survive. Lists are replaced. */
 export function overlay(found: object, changes: Body): Body {
-  const isObject = (value: unknown): value is Body => typeof value === "object" && !!value && !Array.isArray(value);
   const result: Body = { ...found };
   for (const [key, change] of Object.entries(changes)) {
     const old = result[key];
-    const isSameType = isObject(old) && isObject(change) && [undefined, old.$objectType].includes(change.$objectType);
+    const isSameType = isRecord(old) && isRecord(change) && [undefined, old.$objectType].includes(change.$objectType);
     result[key] = isSameType ? overlay(old, change) : change;
   }
   return result;

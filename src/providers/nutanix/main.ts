@@ -1,4 +1,3 @@
-import { serve } from "../../sdk/index.ts";
-import { nutanix } from "./provider.ts";
+import { servePackaged } from "../../sdk/protocol/serve.ts";
 
-serve(nutanix);
+servePackaged(async () => (await import("./provider.ts")).nutanix);

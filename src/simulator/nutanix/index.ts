@@ -6,6 +6,7 @@ import { serveCategoryKeys } from "./categories/v3.ts";
 import { serveCategories } from "./categories/v4.ts";
 import { serveClusters } from "./clusters.ts";
 import { serveHosts } from "./hosts.ts";
+import { serveIdentifiers } from "./identifiers.ts";
 import { NETWORKING } from "./networking/index.ts";
 import { serveFailures } from "./policies/failures.ts";
 import { serveLegacyPins } from "./policies/legacy-pins.ts";
@@ -22,6 +23,7 @@ import { serveDevices } from "./vms/v4-devices.ts";
 
 const PARTS = [
   serveTasks,
+  serveIdentifiers,
   serveClusters,
   serveHosts,
   serveProjects,

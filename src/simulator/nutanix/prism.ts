@@ -51,6 +51,8 @@ export class Prism {
   });
   readonly networking: Networking = new Networking(this.store);
   readonly storage: Storage = new Storage(this.store);
+  /** The ids that v3 has issued for new objects, each with the time when it lapses. */
+  readonly reservedIds: Map<string, number> = new Map();
   /** Called after a NIC has left its VM, alone or because the VM was deleted. */
   readonly onNicRemoved: ((nicId: string) => void)[] = [];
   readonly settings: NutanixSettings;

@@ -28,6 +28,7 @@ export const hostAffinityPolicies: Kind<Policy> = {
   namespace: "vmm",
   path: ["ahv", "policies", "vm-host-affinity-policies"],
   rel: "vmm:ahv:policies:vm-host-affinity-policy",
+  listed: true,
 };
 
 export const antiAffinityPolicies: Kind<Policy> = {
@@ -45,7 +46,7 @@ export interface Vm {
   readonly categories?: readonly Reference[];
 }
 
-export const vms: Kind<Vm> = { noun: "VM", namespace: "vmm", path: ["ahv", "config", "vms"] };
+export const vms: Kind<Vm> = { noun: "VM", namespace: "vmm", path: ["ahv", "config", "vms"], listed: true };
 
 export interface Host {
   readonly extId?: string;

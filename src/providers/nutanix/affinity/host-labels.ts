@@ -14,10 +14,18 @@ export function carries(host: Intent, { key, value }: Label): boolean {
   return labelsOn(host).get(key)?.includes(value) ?? false;
 }
 
-/** The ids of the hosts that have any of these categories. */
-export async function hostsWith(prism: Prism, labels: readonly Label[]): Promise<string[]> {
-  const tagged = (await prism.v3.list(v3Hosts)).filter((host) => labels.some((label) => carries(host, label)));
-  return tagged.flatMap(({ metadata }) => metadata?.uuid ?? []);
+/** The ids of the hosts that have any of these categories. One that is `expected` is not left out on a list's word. */
+export async function hostsWith(
+  prism: Prism,
+  labels: readonly Label[],
+  expected: readonly string[] = [],
+): Promise<string[]> {
+  const isTagged = (host?: Intent): boolean => host !== undefined && labels.some((label) => carries(host, label));
+  const ids = (await prism.v3.list(v3Hosts)).filter(isTagged).flatMap(({ metadata }) => metadata?.uuid ?? []);
+  for (const id of expected.filter((each) => !ids.includes(each))) {
+    if (isTagged(await prism.v3.find(v3Hosts, id))) ids.push(id);
+  }
+  return ids;
 }
 
 export function tagHost(prism: Prism, hostId: string, label: Label): Promise<void> {

@@ -2,8 +2,10 @@
 // The names and the mark are released: later versions must recognise them.
 import type { Memory, Reading, Schema } from "../../../sdk/index.ts";
 import { categories, type Label, labelOf } from "../categories/api.ts";
-import { type Kind, type Prism, quoted } from "../client/index.ts";
+import { findByName } from "../categories/key-and-value.ts";
+import { type Kind, type Prism, PrismError, quoted, unlessDenied } from "../client/index.ts";
 import { hostAffinityPolicies, idsOf, type Policy, references } from "./api.ts";
+import { hostsWith } from "./host-labels.ts";
 
 export interface PinCategory extends Label {
   readonly extId: string;
@@ -18,6 +20,8 @@ export interface Parts {
 interface Ids {
   readonly category?: string;
   readonly policy?: string;
+  /** The hosts that may have the category. */
+  readonly hosts?: readonly string[];
 }
 
 /** A key for each VM, because Prism limits how many values of one key a host may have. */
@@ -34,8 +38,11 @@ export function isKnownUnpinned(memory: Memory): boolean {
   return ids !== undefined && !ids.category && !ids.policy;
 }
 
-/** Finds the parts by their recorded ids. Failing that, a part is ours only if it has both the name and the mark. */
-export async function findParts(prism: Prism, memory: Memory, vmId: string): Promise<Parts> {
+/**
+ * Finds the parts by their recorded ids. Failing that, a part is ours only if it has both the name and the mark.
+ * Where a pin `isSuspected`, a list is not enough to show that there is none.
+ */
+export async function findParts(prism: Prism, memory: Memory, vmId: string, isSuspected: boolean): Promise<Parts> {
   async function find<T extends Policy>(kind: Kind<T>, field: keyof T & string, recorded: string | undefined) {
     const known = recorded && (await prism.v4.find(kind, recorded));
     if (known) return { ...known, extId: recorded };
@@ -46,10 +53,32 @@ export async function findParts(prism: Prism, memory: Memory, vmId: string): Pro
 
   const ids = (memory.pin ?? {}) as Ids;
   const category = await find(categories, "key", ids.category);
+  if (!category && isSuspected) await confirmNoCategory(prism, vmId);
   // A policy cannot be made before its category, so a VM without a pin costs one request.
   const policy = category || ids.policy ? await find(hostAffinityPolicies, "name", ids.policy) : undefined;
   remember(memory, { category: category?.extId, policy: policy?.extId });
   return { policy, category: category && { extId: category.extId, ...labelOf(category) } };
+}
+
+/** v3 can read a category by its name. */
+async function confirmNoCategory(prism: Prism, vmId: string): Promise<void> {
+  const found = await findByName(prism, [nameFor(vmId), VALUE]).catch((error: unknown) => {
+    // A VM of v4 must not need v3 to be there.
+    return error instanceof PrismError && error.status === 404 ? undefined : unlessDenied(error);
+  });
+  if (found?.description !== markFor(vmId)) return;
+  throw new Error(`Prism has the category ${nameFor(vmId)}, but left it out of a list. Try again.`);
+}
+
+export function rememberHosts(memory: Memory, hostIds: readonly string[]): void {
+  remember(memory, { hosts: [...new Set(hostIds)].toSorted() });
+}
+
+/** The hosts that have the category. They are recorded, so that a later list cannot hide one. */
+export async function taggedHosts(prism: Prism, memory: Memory, category: PinCategory): Promise<string[]> {
+  const hostIds = await hostsWith(prism, [category], (memory.pin as Ids | undefined)?.hosts);
+  rememberHosts(memory, hostIds);
+  return hostIds;
 }
 
 export async function makeCategory(prism: Prism, memory: Memory, vmId: string): Promise<PinCategory> {

@@ -5,7 +5,7 @@ import { categories } from "../categories/api.ts";
 import { type Prism, unlessGone } from "../client/index.ts";
 import { hostAffinityPolicies, hosts, idsOf, references, vms } from "./api.ts";
 import { awaitCompliance, complianceOf } from "./compliance.ts";
-import { hostsWith, tagHost, untagHost } from "./host-labels.ts";
+import { tagHost, untagHost } from "./host-labels.ts";
 import {
   ensurePolicy,
   findParts,
@@ -15,6 +15,8 @@ import {
   makeCategory,
   type Parts,
   type PinCategory,
+  rememberHosts,
+  taggedHosts,
 } from "./pin-parts.ts";
 
 export { reportGone } from "./pin-parts.ts";
@@ -54,7 +56,9 @@ export async function checkPin(
   hostIds: readonly string[],
 ): Promise<void> {
   if (hostIds.length === 0) return;
-  const known = await prism.v4.list(hosts);
+  const earlier = await prism.lookUp("the hosts", (own) => own.v4.list(hosts));
+  const hasAll = hostIds.every((id) => earlier.some(({ extId }) => extId === id));
+  const known = hasAll ? earlier : await prism.v4.list(hosts);
   const refuse = (problem: string) =>
     new ArgumentError(["host_affinity", 0, "host_ext_ids"], `host_affinity.host_ext_ids: ${problem}`);
   for (const id of hostIds) {
@@ -68,27 +72,29 @@ export async function checkPin(
 }
 
 /** Reads the pin that we made. Anyone else's is not reported. */
-export async function readPin(prism: Prism, memory: Memory, vmId: string): Promise<Pin> {
-  const { category, policy } = isKnownUnpinned(memory) ? ({} as Parts) : await findParts(prism, memory, vmId);
+export async function readPin(prism: Prism, memory: Memory, vmId: string, wasPinned: boolean): Promise<Pin> {
+  const isUnpinned = isKnownUnpinned(memory);
+  const { category, policy } = isUnpinned ? ({} as Parts) : await findParts(prism, memory, vmId, wasPinned);
   if (!category || !policy || !joins(policy, category)) return { hostIds: [], category };
-  const [vm, hostIds] = await Promise.all([prism.v4.find(vms, vmId), hostsWith(prism, [category])]);
+  const [vm, hostIds] = await Promise.all([prism.v4.find(vms, vmId), taggedHosts(prism, memory, category)]);
   return { hostIds: idsOf(vm?.categories).includes(category.extId) ? hostIds : [], category };
 }
 
 /** Pins a VM that exists, and waits until it complies. `[]` removes all that was made for it, even if the VM is gone. */
 export async function setPin(prism: Prism, memory: Memory, vmId: string, hostIds: readonly string[]): Promise<void> {
-  const parts = await findParts(prism, memory, vmId);
+  const parts = await findParts(prism, memory, vmId, !isKnownUnpinned(memory));
   if (parts.policy && (hostIds.length === 0 || !parts.category || !joins(parts.policy, parts.category))) {
     await refuseIfShared(prism, parts.policy.extId, vmId);
   }
   if (hostIds.length === 0) {
-    await removeParts(prism, vmId, parts);
+    await removeParts(prism, memory, vmId, parts);
     forgetParts(memory);
     return;
   }
 
   const category = parts.category ?? (await makeCategory(prism, memory, vmId));
-  const former = parts.category ? await hostsWith(prism, [category]) : [];
+  const former = parts.category ? await taggedHosts(prism, memory, category) : [];
+  rememberHosts(memory, [...former, ...hostIds]);
   // The new hosts come first: a policy without hosts pins nothing.
   for (const id of hostIds) await tagHost(prism, id, category);
   for (const id of former) if (!hostIds.includes(id)) await untagHost(prism, id, category);
@@ -121,11 +127,11 @@ async function refuseIfShared(prism: Prism, policyId: string, vmId: string): Pro
 }
 
 /** The category goes last: while it exists, a later attempt can find the rest without private state. */
-async function removeParts(prism: Prism, vmId: string, { category, policy }: Parts): Promise<void> {
+async function removeParts(prism: Prism, memory: Memory, vmId: string, { category, policy }: Parts): Promise<void> {
   if (policy) await prism.v4.remove(hostAffinityPolicies, policy.extId);
   if (!category) return;
   await setOnVm(prism, vmId, category, false).catch(unlessGone);
-  for (const id of await hostsWith(prism, [category])) await untagHost(prism, id, category);
+  for (const id of await taggedHosts(prism, memory, category)) await untagHost(prism, id, category);
   await prism.v4.remove(categories, category.extId);
 }
 

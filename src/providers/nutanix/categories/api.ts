@@ -5,9 +5,16 @@ export interface Category {
   readonly key?: string;
   readonly value?: string;
   readonly description?: string;
+  readonly detailedAssociations?: readonly { readonly resourceId?: string }[];
 }
 
-export const categories: Kind<Category> = { noun: "category", namespace: "prism", path: ["config", "categories"] };
+export const categories: Kind<Category> = {
+  noun: "category",
+  namespace: "prism",
+  path: ["config", "categories"],
+  naturalKey: ["key", "value"],
+  listed: true,
+};
 
 /** A category by its name, which is how v3 knows it. */
 export interface Label {

@@ -1,5 +1,6 @@
 // Categories in v3, where a key and each of its values are separate objects, known by name and written with PUT.
 import { isRecord } from "../../../http/message.ts";
+import { Unclaimed } from "../../../http/recover.ts";
 import { ArgumentError, bool, computedOnly, list, string } from "../../../sdk/index.ts";
 import { type Prism, PrismError, unlessGone } from "../client/index.ts";
 import { type NutanixDataSource, type NutanixResource, nutanixDataSource, nutanixResource } from "../declare.ts";
@@ -20,7 +21,7 @@ function unlessMissing(error: unknown): undefined {
   if (!(error instanceof PrismError && error.says(/^CATEGORY_NAME_VALUE_MISMATCH$/))) unlessGone(error);
 }
 
-async function find(prism: Prism, name: Name): Promise<Body | undefined> {
+export async function findByName(prism: Pick<Prism, "v3">, name: Name): Promise<Body | undefined> {
   try {
     const body = await prism.v3.call({ method: "GET", path: ["categories", ...name], effect: "none" });
     if (!isRecord(body)) throw new Error("The reply holds no category. Check endpoint and port.");
@@ -31,28 +32,32 @@ async function find(prism: Prism, name: Name): Promise<Body | undefined> {
 }
 
 async function read(prism: Prism, name: Name) {
-  const found = await find(prism, name);
+  const found = await findByName(prism, name);
   return found ? v3.decode(common, found) : null;
 }
 
-async function put(prism: Prism, name: Name, description: string | null, old: Body = {}): Promise<void> {
+function put(name: Name, description: string | null, old: Body = {}) {
   const [key, value] = name;
   const rest = value ? { value, assignment_rule: old.assignment_rule } : { name: key, capabilities: old.capabilities };
   const body = { ...rest, description: description ?? undefined };
-  await prism.v3.call({ method: "PUT", path: ["categories", ...name], body, effect: "idempotent" });
+  return { method: "PUT", path: ["categories", ...name], body } as const;
 }
 
 /** A PUT would take over what exists, and a destroy would then delete it. */
 async function create(prism: Prism, name: Name, description: string | null): Promise<void> {
-  if (await find(prism, name)) {
+  if (await findByName(prism, name)) {
     const [argument, id] = [name.length === 1 ? "name" : "value", JSON.stringify(name.join("/"))];
     throw new ArgumentError(argument, `The category ${id} already exists. To manage it, import it with that id.`);
   }
-  await put(prism, name, description);
+  await prism.v3.once(put(name, description), async (api) => {
+    const found = await findByName({ v3: api }, name);
+    if (!found || (found.description || "") === (description || "")) return found;
+    throw new Unclaimed("category", [name.join("/")]);
+  });
 }
 
 async function update(prism: Prism, name: Name, description: string | null): Promise<void> {
-  await put(prism, name, description, await find(prism, name));
+  await prism.v3.call({ ...put(name, description, await findByName(prism, name)), effect: "idempotent" });
 }
 
 async function remove(prism: Prism, name: Name): Promise<void> {

@@ -28,7 +28,7 @@ async function prismWith(script, { version = "v4.3", signal = new AbortControlle
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
   const credentials = { authorization: "Basic c2VjcmV0LWxvZ2lu" };
-  const connection = connect({ origin, credentials, env: {}, headers: {}, ...settings });
+  const connection = connect({ origin, credentials, env: {}, headers: {}, limits: { retryMs: 1 }, ...settings });
   onTestFinished(() => {
     connection.close();
     server.close();
@@ -109,8 +109,64 @@ describe("a create", () => {
   });
 
   test("gives up on its task after wait_timeout", async () => {
-    const { v4 } = await prismWith(({ isTask }) => (isTask ? task("RUNNING") : taskReference), { taskMinutes: 1e-9 });
-    await expect(v4.create(vms, {})).rejects.toThrow("still RUNNING after wait_timeout");
+    const script = ({ isTask }, { length }) =>
+      isTask ? task("RUNNING", length > 2 && { entitiesAffected }) : taskReference;
+    const { v4 } = await prismWith(script, { taskMinutes: 1e-9 });
+    const saved = [];
+    await expect(v4.create(vms, {}, (id) => saved.push(id))).rejects.toThrow("still RUNNING after wait_timeout");
+    expect(saved).toEqual([ID]);
+  });
+
+  test("learns its id after a Ctrl-C that came with a lost reply, from a task that is slow to name it", async () => {
+    const stop = new AbortController();
+    const script = ({ isTask }, { length }) => {
+      stop.abort(new Error("stopped"));
+      if (isTask) return task("RUNNING", length > 3 && { entitiesAffected });
+      return length > 1 ? taskReference : [502, "<html>"];
+    };
+    const { v4 } = await prismWith(script, { signal: stop.signal });
+    const saved = [];
+    await expect(v4.create(vms, {}, (id) => saved.push(id))).rejects.toThrow("stopped");
+    expect(saved).toEqual([ID]);
+  });
+
+  test("outlasts a task that cannot be read at first", async () => {
+    const { v4 } = await prismWith(({ isTask }, { length }) => {
+      if (!isTask) return taskReference;
+      return length < 4 ? [404, "<html>"] : task("SUCCEEDED", { entitiesAffected });
+    });
+    expect(await v4.create(vms, {})).toBe(ID);
+  });
+
+  test.each([
+    ["its task can never be read", taskReference, "cannot be followed"],
+    ["every reply is lost", [500, ""], "may have taken effect"],
+  ])("names its namesakes and claims none if %s", async (_, reply, cause) => {
+    const { v4 } = await prismWith(({ method, isTask }) => {
+      if (isTask) return [500, ""];
+      return method === "POST" ? reply : [200, { data: [{ name: "web", extId: ID }] }];
+    });
+    const saved = [];
+    const made = v4.create(vms, { name: "web" }, (id) => saved.push(id));
+    await expect(made).rejects.toThrow(new RegExp(`${cause}.*tofu import ADDRESS ${ID}`, "s"));
+    expect(saved).toEqual([]);
+  });
+
+  test("in v3 is not repeated if no id can be reserved", async () => {
+    const { v3, seen } = await prismWith(({ url }) => {
+      if (url.endsWith("identifiers")) return [403, {}];
+      const entities = [{ metadata: { uuid: ID }, spec: { name: "web" } }];
+      return url.endsWith("list") ? [200, { metadata: {}, entities }] : [500, ""];
+    });
+    await expect(v3.create(v3Vms, { spec: { name: "web" } }, expect.unreachable)).rejects.toThrow(`ADDRESS ${ID}`);
+    expect(seen.filter(({ url }) => url.endsWith("/vms"))).toHaveLength(1);
+  });
+
+  test("in v3 saves its reserved id if Prism stops answering", async () => {
+    const { v3 } = await prismWith(({ url }) => (url.endsWith("identifiers") ? [200, { uuid_list: [ID] }] : [500, ""]));
+    const saved = [];
+    await expect(v3.create(v3Vms, {}, (id) => saved.push(id))).rejects.toThrow("status 500");
+    expect(saved).toEqual([ID]);
   });
 });
 
@@ -126,6 +182,45 @@ test.each(["call", "task"])("an update whose %s finds its ETag stale starts agai
   const [first, second] = sent("PUT");
   expect([second.headers["if-match"], JSON.parse(second.body)]).toEqual(["tag-1", { name: "new", unknown: 1 }]);
   expect(second.headers["ntnx-request-id"]).not.toBe(first.headers["ntnx-request-id"]);
+});
+
+test("a repeat that meets the ETag which its lost original changed keeps its request id", async () => {
+  const { v4, sent } = await prismWith(({ method, isTask, headers }, { length }) => {
+    if (isTask) return task("SUCCEEDED");
+    if (method === "GET") return [200, { data: {} }, { etag: length === 1 ? "old" : "new" }];
+    if (length === 2) return [504, "<html>"];
+    return headers["if-match"] === "old" ? refusal(412, "VMM-30303") : taskReference;
+  });
+  await v4.change(vms, ID, () => ({ method: "POST", below: ["disks"], body: {} }));
+  expect(sent("POST").map(({ headers }) => headers["if-match"])).toEqual(["old", "old", "new"]);
+  expect(new Set(sent("POST").map(({ headers }) => headers["ntnx-request-id"])).size).toBe(1);
+});
+
+test("a delete whose task is not found is no success", async () => {
+  const { v4 } = await prismWith(({ method, isTask }) => {
+    if (isTask) return refusal(404, "TSKS-20001");
+    return method === "GET" ? [200, { data: {} }] : taskReference;
+  });
+  await expect(v4.remove(vms, ID)).rejects.toThrow("cannot be followed");
+});
+
+test("a list that lacks what it counts is an error", async () => {
+  const { v3, v4 } = await prismWith(() => [200, { metadata: { totalAvailableResults: 2, total_matches: 2 } }]);
+  await expect(v4.list(vms)).rejects.toThrow("ends after 0 of 2");
+  await expect(v3.list(v3Vms)).rejects.toThrow("none of its 2");
+});
+
+test("a session that expires is renewed once for all who wait", async () => {
+  let session = "s=1";
+  const { v4, seen } = await prismWith(
+    ({ headers: { cookie = session } }) =>
+      cookie === session ? [200, { data: {} }, { "set-cookie": session }] : refusal(401, "PLAT-1"),
+    { useCookie: true },
+  );
+  await v4.get(vms, ID);
+  session = "s=2";
+  await Promise.all(Array.from({ length: 4 }, () => v4.get(vms, ID)));
+  expect(seen.slice(1).filter(({ headers }) => headers.authorization)).toHaveLength(1);
 });
 
 test("writes to one object take turns, and an action has no body", async () => {

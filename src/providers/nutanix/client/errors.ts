@@ -1,5 +1,8 @@
-import { isRecord, parseJson, type Reply, type Request } from "../../../http/message.ts";
+import { uncertainAdvice } from "../../../http/advice.ts";
+import { type Head, isRecord, parseJson, type Reply, type Request } from "../../../http/message.ts";
+import { Unclaimed } from "../../../http/recover.ts";
 import { redactText, secretsOf, showUrl } from "../../../http/redact.ts";
+import { mayHaveTakenEffect } from "../../../http/retry.ts";
 
 const LONGEST_REASON = 1000;
 
@@ -21,11 +24,14 @@ export class PrismError extends Error {
   /** The HTTP status. A task has none. */
   readonly status: number | undefined;
   readonly messages: readonly Message[];
+  /** The reply to a write, if it leaves open whether the write took effect. */
+  readonly lost: Head | undefined;
 
-  constructor(message: string, messages: readonly Message[], status?: number) {
+  constructor(message: string, messages: readonly Message[], status?: number, lost?: Head) {
     super(message);
     this.status = status;
     this.messages = messages;
+    this.lost = lost;
   }
 
   /** Whether any code or text matches. */
@@ -38,10 +44,28 @@ export class PrismError extends Error {
     return this.status === 404 && this.messages.some(({ codes }) => codes.some(isAboutAnObject));
   }
 
+  /** Prism itself judged the request, as opposed to a gateway, a login or a rate limit that kept it from doing so. */
+  get isVerdict(): boolean {
+    return this.messages.length > 0 && [400, 403, 404, 409, 412, 422].includes(this.status ?? 0);
+  }
+
   /** Someone else changed the object since it was read. */
   get isStale(): boolean {
     return this.status === 412 || this.says(/etag.?mismatch|spec.version.mismatch|CONCURRENT_REQUESTS/i);
   }
+}
+
+/** A write whose reply was lost, and whose repeats have not settled what became of it. */
+export class InDoubt extends Error {
+  constructor(cause: Error) {
+    super(`${cause.message}\nThe reply to an earlier attempt was lost, so that one may have taken effect.`, { cause });
+  }
+}
+
+/** The error for a create that may have made an object whose id was never learnt. A name does not make one ours. */
+export function unnamed(noun: string, cause: string, namesakes: readonly string[]): Error {
+  const advice = `The ${noun} may exist, or appear later: look for it, and import or delete it before trying again.`;
+  return new Error(`${cause}\n\n${namesakes.length > 0 ? new Unclaimed(noun, namesakes).message : advice}`);
 }
 
 /** The gateway's own codes start with PLAT, and v3 has one reason for a missing object. */
@@ -59,7 +83,10 @@ export function bodyOf(request: Request, reply: Reply): unknown {
     const requestId = request.headers?.["ntnx-request-id"];
     const summary = `${label} failed with status ${reply.status}: ${words.trim().slice(0, LONGEST_REASON)}`;
     const lines = [requestId ? `${summary} (request ${requestId})` : summary, ADVICE[reply.status]];
-    throw new PrismError(lines.filter(Boolean).join("\n"), messages, reply.status);
+    const isLost = request.effect !== "none" && mayHaveTakenEffect(reply);
+    if (isLost && request.effect === "once") lines.push(uncertainAdvice);
+    const lost = isLost ? { status: reply.status, headers: {} } : undefined;
+    throw new PrismError(lines.filter(Boolean).join("\n"), messages, reply.status, lost);
   }
   if (body !== undefined || reply.text.trim() === "") return body;
   const what = reply.text.trimStart().startsWith("<") ? "an HTML page, not JSON" : "not JSON";
@@ -73,6 +100,11 @@ export function taskFailure(id: string, status: string, messages: readonly Messa
 /** For a call whose purpose is that something be gone. Use it as `.catch(unlessGone)`. */
 export function unlessGone(error: unknown): undefined {
   if (!(error instanceof PrismError && error.isNotFound)) throw error;
+}
+
+/** For a read that only adds to what is known, and that a role or an older server may deny. Use it in `.catch`. */
+export function unlessDenied(error: unknown): undefined {
+  if (!(error instanceof PrismError && [400, 403, 405, 501].includes(error.status ?? 0))) unlessGone(error);
 }
 
 /** Reads a list of v4 or v3 messages. */

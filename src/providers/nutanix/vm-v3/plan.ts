@@ -1,5 +1,6 @@
 import { ArgumentError, type Draft, type Name, type Planning, UNKNOWN } from "../../../sdk/index.ts";
 import { planMetadata } from "../intent.ts";
+import type { Reference } from "../vm/references.ts";
 import { isStated, known } from "./drafts.ts";
 import { planNics } from "./nics.ts";
 import { planDisks, TO_REBUILD, validateDisks } from "./plan-disks.ts";
@@ -46,6 +47,17 @@ export function plan(planning: Planning<VmSchema>): void {
   planNics(planning);
   planEffects(planning, planPower(planning));
   planMetadata(planning);
+}
+
+export function referencesOf({ cluster_uuid, disk_list, nic_list }: Draft<VmValues>): Reference[] {
+  const sources = (known(disk_list) ?? []).map((disk) => known(known(disk)?.data_source_reference));
+  const images = sources.filter((source) => (source?.kind || "image") === "image").map((source) => source?.uuid);
+  const subnets = (known(nic_list) ?? []).map((nic) => known(nic)?.subnet_uuid);
+  return [
+    { noun: "cluster", argument: "cluster_uuid", id: cluster_uuid },
+    ...images.map((id): Reference => ({ noun: "image", argument: "disk_list", id })),
+    ...subnets.map((id): Reference => ({ noun: "subnet", argument: "nic_list", id })),
+  ];
 }
 
 function refuseTogether(config: Draft<VmValues>, first: Name<VmSchema>, second: Name<VmSchema>): void {

@@ -3,9 +3,10 @@ import { UNKNOWN } from "../../../sdk/index.ts";
 import { affinityBlock, checkPin, readPin, reportGone, setPin, whyOff } from "../affinity/pin.ts";
 import { type NutanixResource, nutanixResource } from "../declare.ts";
 import { categoriesFromMap } from "../intent.ts";
+import { warnOfMissing } from "../vm/references.ts";
 import { vms } from "./api.ts";
 import { known, only } from "./drafts.ts";
-import { plan, validate } from "./plan.ts";
+import { plan, referencesOf, validate } from "./plan.ts";
 import { reportDevices, reportShared } from "./report.ts";
 import { schema } from "./schema.ts";
 import { create, unlessPinned, update } from "./write.ts";
@@ -21,18 +22,21 @@ export const virtualMachine: NutanixResource = nutanixResource({
   create,
   update,
 
-  async review(prism, { prior, planned }) {
+  async review(prism, review) {
+    const { config, prior, planned } = review;
     const hostIds = known(only(planned.host_affinity)?.host_ext_ids)?.filter((id) => id !== UNKNOWN) ?? [];
     const isSettled =
       prior?.cluster_uuid === planned.cluster_uuid && isDeepStrictEqual(prior.host_affinity, planned.host_affinity);
     if (!isSettled) await checkPin(prism, known(planned.cluster_uuid), hostIds);
+    await warnOfMissing(prism, "v3", referencesOf(config), review);
   },
 
   async read(prism, { state, memory, imported, warn }) {
     const vm = await prism.v3.find(vms, state.id);
     if (!vm) return reportGone({ memory, warn });
     const report = reportShared(vm);
-    const { hostIds = [], category } = (await readPin(prism, memory, state.id).catch(unlessPinned(state))) ?? {};
+    const pin = await readPin(prism, memory, state.id, state.host_affinity.length > 0).catch(unlessPinned(state));
+    const { hostIds = [], category } = pin ?? {};
     memory.whyOff = report.power_state === "OFF" ? await whyOff(prism, memory, state.id) : undefined;
     if (report.power_state === "ON") delete memory.owesPowerOn;
     return {

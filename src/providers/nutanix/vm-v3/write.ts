@@ -4,7 +4,7 @@ import { checkPin, pinnedHosts, readPin, setPin } from "../affinity/pin.ts";
 import { type Prism, PrismError } from "../client/index.ts";
 import { overlay } from "../declare.ts";
 import { categoriesOf, encodeMetadata } from "../intent.ts";
-import { resourcesOf, type Vm, vms } from "./api.ts";
+import { resourcesOf, type Vm, type VmSpec, vms } from "./api.ts";
 import { matchInTiers } from "./devices.ts";
 import { type Disk, decodeDisk, factsOf, TIERS } from "./disks.ts";
 import { awaitAddress, needingPowerOff, setPower } from "./power.ts";
@@ -76,13 +76,14 @@ async function setShutdown(prism: Prism, update: Update<VmSchema>): Promise<void
 async function writeChanges(prism: Prism, update: Update<VmSchema>): Promise<void> {
   const { prior, values, changed, memory } = update;
   const pin = changed.has("categories")
-    ? (await readPin(prism, memory, prior.id).catch(unlessPinned(prior)))?.category
+    ? (await readPin(prism, memory, prior.id, prior.host_affinity.length > 0).catch(unlessPinned(prior)))?.category
     : undefined;
   let firstSeen: unknown;
-  await prism.v3.update(vms, prior.id, (vm) => {
-    // A write whose reply was lost looks like a lost race. Repeating it would add its devices twice.
+  await prism.v3.update(vms, prior.id, (vm, lost) => {
+    // Repeating a write that took effect would add its devices twice.
     firstSeen ??= deviceIds(vm);
     if ((changed.has("disk_list") || changed.has("nic_list")) && !isDeepStrictEqual(firstSeen, deviceIds(vm))) {
+      if (lost && hasDevicesOf(vm, lost.spec)) return undefined;
       throw new Error("The VM's disks or interfaces changed during the update. Plan again.");
     }
     // After a host's failure the spec may still say ON, and a write must not start the VM unasked.
@@ -98,6 +99,24 @@ async function writeChanges(prism: Prism, update: Update<VmSchema>): Promise<voi
 
 function deviceIds({ spec }: Vm): unknown[] {
   return [...(spec?.resources?.disk_list ?? []), ...(spec?.resources?.nic_list ?? [])].map(({ uuid }) => uuid);
+}
+
+/** Whether the VM has just the devices that were sent: the old ones by their ids, and the new ones as described. */
+function hasDevicesOf({ spec }: Vm, sent: VmSpec = {}): boolean {
+  return (["disk_list", "nic_list"] as const).every((list) => {
+    const [found, asked] = [spec?.resources?.[list] ?? [], sent.resources?.[list] ?? []];
+    const added: object[] = found.filter(({ uuid }) => !asked.some((device) => device.uuid === uuid));
+    const wanted = asked.filter(({ uuid }) => !uuid);
+    const isAsWanted = (device: object, index: number): boolean => covers(device, wanted[index]);
+    return found.length === asked.length && added.length === wanted.length && added.every(isAsWanted);
+  });
+}
+
+/** Whether `found` has all that was `sent`. Prism adds the rest. */
+function covers(found: unknown, sent: unknown): boolean {
+  if (typeof sent !== "object" || sent === null) return sent === undefined || sent === found;
+  const parts = new Map(Object.entries(found ?? {}));
+  return Object.entries(sent).every(([key, part]) => covers(parts.get(key), part));
 }
 
 /** Some versions of Prism give a new disk its image's size, whatever was asked for. */

@@ -3,11 +3,24 @@ import { checkPin } from "../affinity/pin.ts";
 import type { Prism } from "../client/index.ts";
 import { at, type Block, blocksOf, isKnown, textAt } from "./blocks.ts";
 import { asked } from "./devices.ts";
-import { isPhysical } from "./nics.ts";
+import { isPhysical, networkOf } from "./nics.ts";
+import type { Reference } from "./references.ts";
 
 export function knownPins(values: Block | null): string[] {
   const hosts = at(values, "host_affinity.host_ext_ids");
   return Array.isArray(hosts) && isKnown(hosts) ? hosts : [];
+}
+
+export function referencesOf(config: Block): Reference[] {
+  const image = "data_source.reference.image_reference.image_ext_id";
+  const each = (argument: string, noun: Reference["noun"], idIn: (block: Block) => unknown): Reference[] =>
+    blocksOf(asked(config, argument)).map((block) => ({ noun, argument, id: idIn(block) }));
+  return [
+    ...each("cluster", "cluster", (cluster) => cluster.ext_id),
+    ...each("disks", "image", (disk) => at(disk, `backing_info.vm_disk.${image}`)),
+    ...each("cd_roms", "image", (drive) => at(drive, `backing_info.${image}`)),
+    ...each("nics", "subnet", (nic) => at(networkOf(nic), "subnet.ext_id")),
+  ];
 }
 
 /** Refuses what this Prism Central cannot do, as far as the values are known. */

@@ -32,7 +32,10 @@ export async function read(prism: Prism, { state, memory, imported, warn }: Read
     values[kind.name] = inKnownOrder(kind, blocksOf(state[kind.name]), blocksOf(values[kind.name]), imported);
   }
 
-  const { hostIds, category } = await readPin(prism, memory, state.id);
+  const wasPinned = blocksOf(state.host_affinity).length > 0;
+  // A pin is in force only through a category, so most VMs need no further request.
+  const mayBePinned = wasPinned || blocksOf(values.categories).length > 0;
+  const { hostIds = [], category } = mayBePinned ? await readPin(prism, memory, state.id, wasPinned) : {};
   // For the plan, which cannot ask Prism.
   memory.whyOff = vm.powerState === "OFF" ? await whyOff(prism, memory, state.id) : undefined;
   return {

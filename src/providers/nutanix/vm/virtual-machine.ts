@@ -3,11 +3,12 @@ import { host_affinity, setPin } from "../affinity/pin.ts";
 import { type NutanixResource, nutanixResource } from "../declare.ts";
 import { vms } from "./api.ts";
 import { blocksOf } from "./blocks.ts";
-import { checkWithPrism } from "./checks.ts";
+import { checkWithPrism, referencesOf } from "./checks.ts";
 import { fromV3 } from "./moved.ts";
 import { inBothSpellings } from "./nics.ts";
 import { plan, validate } from "./plan.ts";
 import { read } from "./read.ts";
+import { warnOfMissing } from "./references.ts";
 import { vmFields } from "./schema.ts";
 import { create, update } from "./write.ts";
 
@@ -21,7 +22,10 @@ export const virtualMachine: NutanixResource = nutanixResource<Schema>({
   movedFrom: { nutanix_virtual_machine: fromV3 },
   validate,
   plan,
-  review: (prism, { config, prior }) => checkWithPrism(prism, config, prior),
+  async review(prism, review) {
+    await checkWithPrism(prism, review.config, review.prior);
+    await warnOfMissing(prism, "v4", referencesOf(review.config), review);
+  },
   create,
   read: (prism, reading) => read(prism, reading) as Promise<Report<State<Schema>> | null>,
   update,

@@ -152,7 +152,7 @@ async function changeDevices(prism: Prism, change: Update<Schema>, kind: DeviceK
 }
 
 async function changeGuestTools(prism: Prism, id: string, config: Block): Promise<void> {
-  const parts = { ...vms, noun: "guest tools", path: [...vms.path, id], partOf: `${vms.noun} ${id}` };
+  const parts = { ...vms, listed: false, noun: "guest tools", path: [...vms.path, id], partOf: `${vms.noun} ${id}` };
   const capabilities = at(config, "guest_tools.capabilities");
   const changes = {
     ...(bodyOf(config, ["guest_tools"]).guestTools as Body),

@@ -98,6 +98,9 @@ export function serveV3<R extends Row>(api: Router, prism: Prism, collection: V3
       const body = call.body(intentBody);
       const id = body.metadata.uuid ?? prism.store.newId();
       if (rows.get(id) || prism.tasks.isBusy(id)) throw conflict(`The ${kind} ${id} already exists.`);
+      if (body.metadata.uuid && (prism.reservedIds.get(id) ?? 0) < Date.now()) {
+        throw invalid(`The uuid ${id} is not a valid idempotence identifier.`);
+      }
       const make = create(readIntent(prism, kind, id, body));
       const subject = { kind: rows.kind, id, name: String(body.spec.name) };
       return pending(prism.tasks.start(`create_${kind}_intentful`, [subject], make), id, 0, body.spec);

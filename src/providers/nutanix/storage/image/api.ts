@@ -29,8 +29,6 @@ interface Spec {
 
 interface Status extends Spec {
   readonly state?: string;
-  readonly message_list?: readonly { readonly message?: string }[];
-  readonly execution_context?: { readonly task_uuid?: string | readonly string[] };
   readonly cluster_reference?: Reference;
   readonly availability_zone_reference?: Reference;
 }

@@ -41,32 +41,17 @@ async function digestOf(path: string, algorithm: string, signal: AbortSignal): P
 
 /** Streams the file into an empty image. Prism is given the checksum, so it notices a file that changed meanwhile. */
 export async function upload(prism: Prism, id: string, { path, length, checksum }: ImageFile): Promise<void> {
-  await prism.v3.call({
+  const call = {
     method: "PUT",
     path: [v3Images.path, id, "file"],
-    // An image takes its contents only once.
-    effect: "once",
     headers: {
       "content-type": "application/octet-stream",
       "x-nutanix-checksum-type": V3_ALGORITHMS[checksum.algorithm],
       "x-nutanix-checksum-bytes": checksum.digest,
     },
     upload: { length, open: () => createReadStream(path, { end: length - 1 }) },
-  });
-  await prism.waitFor(`image ${id} to be stored`, () => isStored(prism, id));
-}
-
-/** The upload's reply names no task: the image's status does. */
-async function isStored(prism: Prism, id: string): Promise<true | undefined> {
-  const { state, message_list = [], execution_context } = (await prism.v3.get(v3Images, id)).status ?? {};
-  const refusal = (reason?: string): Error => new Error(`Prism did not store the file: ${reason || "no reason given"}`);
-  if (state === "ERROR") throw refusal(message_list.map(({ message }) => message).join("; "));
-
-  for (const task of [execution_context?.task_uuid ?? []].flat()) {
-    const call = { method: "GET", path: ["tasks", task], effect: "none" } as const;
-    const { status, error_detail } = await prism.v3.call<{ status?: string; error_detail?: string }>(call);
-    if (status === "FAILED" || status === "ABORTED") throw refusal(error_detail);
-    if (status !== "SUCCEEDED") return undefined;
-  }
-  return state === "PENDING" ? undefined : true;
+  } as const;
+  // An image takes its contents only once.
+  await prism.v3.once(call, async (v3) => (await v3.settled(v3Images, id)).status?.resources?.size_bytes || undefined);
+  await prism.v3.settled(v3Images, id);
 }

@@ -36,7 +36,7 @@ export const groupCategories: NutanixResource = nutanixResource({
   create: (prism, { values, save }) => add(prism, values.ext_id, values.categories, () => save({ id: values.ext_id })),
 
   async read(prism, { state, imported }) {
-    const present = await attachedTo(prism, state.ext_id, "category-associations");
+    const present = await attachedTo(prism, state.ext_id, "category-associations", idsOf(state.categories));
     if (!present) return null;
     if (imported && state.categories.length === 0) return { categories: present.map(withId) };
     return { categories: state.categories.filter(({ ext_id }) => present.includes(ext_id)) };
@@ -62,14 +62,14 @@ export const groupCategories: NutanixResource = nutanixResource({
 /** A category that is there already is somebody else's, and must not be taken off on destroy. */
 async function add(prism: Prism, groupId: string, categories: Category[], record: () => void): Promise<void> {
   if (categories.length === 0) return record();
-  const present = (await attachedTo(prism, groupId, "category-associations")) ?? [];
+  const present = (await attachedTo(prism, groupId, "category-associations", idsOf(categories))) ?? [];
   const taken = idsOf(categories).filter((id) => present.includes(id));
   if (taken.length > 0) throw alreadyAttached(`the category ${taken.join(", ")}`, groupId, `${groupId}/${taken}`);
   await attach(prism, groupId, "associate-category", bodyOf(categories), record);
 }
 
 async function remove(prism: Prism, groupId: string, categories: Category[]): Promise<void> {
-  const present = (await attachedTo(prism, groupId, "category-associations")) ?? [];
+  const present = (await attachedTo(prism, groupId, "category-associations", idsOf(categories))) ?? [];
   const left = categories.filter(({ ext_id }) => present.includes(ext_id));
   if (left.length > 0) await prism.v4.act(volumeGroups, groupId, "disassociate-category", bodyOf(left));
 }

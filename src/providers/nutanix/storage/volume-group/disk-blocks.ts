@@ -72,7 +72,7 @@ export async function readBlocks(
   imported: boolean,
 ): Promise<DiskValues[]> {
   if (blocks.length === 0 && !imported) return [];
-  const disks = (await prism.v4.list(disksOf(groupId))).toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
+  const disks = (await disksFor(prism, groupId, blocks)).toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
   if (imported) return disks.map((disk) => decodeDisk(disk));
   if (disks.some(({ extId }) => !extId))
     throw new Error(`Prism lists a disk of volume group ${groupId} without its id.`);
@@ -89,6 +89,19 @@ export async function readBlocks(
     const disk = block.ext_id ? disks.find(({ extId }) => extId === block.ext_id) : claim(block);
     return disk ? [decodeDisk(disk, block)] : [];
   });
+}
+
+/** A disk that the list lacks is asked for by its id. For blocks without one, all that can be done is to list again. */
+async function disksFor(prism: Prism, groupId: string, blocks: readonly DiskValues[]): Promise<Disk[]> {
+  const kind = disksOf(groupId);
+  const first = await prism.v4.list(kind);
+  const isShort = first.length < blocks.length && blocks.some(({ ext_id }) => !ext_id);
+  const listed = isShort ? await prism.afresh().v4.list(kind) : first;
+  const missing = blocks.flatMap(({ ext_id }) =>
+    ext_id && !listed.some(({ extId }) => extId === ext_id) ? ext_id : [],
+  );
+  const found = await Promise.all(missing.map((id) => prism.v4.find(kind, id)));
+  return [...listed, ...found.filter((disk) => disk !== undefined)];
 }
 
 interface BlockChange {

@@ -1,10 +1,10 @@
 import { ArgumentError, blockList, int, string } from "../../../../sdk/index.ts";
-import type { Prism } from "../../client/index.ts";
+import { type Observer, type Prism, PrismError } from "../../client/index.ts";
 import { type NutanixResource, nutanixResource } from "../../declare.ts";
 import { count, one, text, v4 } from "../../wire.ts";
 import { twoIds } from "../drafts.ts";
 import { iscsiClients, volumeGroups } from "./api.ts";
-import { alreadyAttached, attachedTo } from "./attachments.ts";
+import { alreadyAttached, attach, attachedTo } from "./attachments.ts";
 
 const ip = { value: text("The address."), prefix_length: count("The length of its network's prefix.") };
 
@@ -51,21 +51,27 @@ export const iscsiAttachment: NutanixResource = nutanixResource({
   async create(prism, { values, save }) {
     const group = values.vg_ext_id;
     const before = await clientsOf(prism, group);
-    const write = {
-      method: "POST",
-      below: ["$actions", "attach-iscsi-client"],
-      body: v4.encode(schema, values),
-    } as const;
-    const task = await prism.v4.change(volumeGroups, group, () => write);
-    const id = task?.entities.find(({ rel }) => rel === iscsiClients.rel)?.id ?? values.ext_id;
-    if (!id) throw new Error("Prism did not name the client. It may be attached: look for it, and import it.");
+    let id = values.ext_id || undefined;
+    const record = (): void => {
+      if (id && !before.includes(id)) save({ id });
+    };
+    const observe: Observer = ({ entities }) => {
+      id = entities.find(({ rel }) => rel === iscsiClients.rel)?.id ?? id;
+      return id !== undefined;
+    };
+    const unnamed = "Prism did not name the client. It may be attached: look for it, and import it.";
+    await attach(prism, group, "attach-iscsi-client", v4.encode(schema, values), record, observe).catch(
+      (error: Error) => {
+        throw id || error instanceof PrismError ? error : new Error(`${error.message}\n${unnamed}`, { cause: error });
+      },
+    );
+    if (!id) throw new Error(unnamed);
     if (before.includes(id)) throw alreadyAttached(`iSCSI client ${id}`, group, `${group}/${id}`);
-    save({ id });
     await checkLogin(prism, id, values.enabled_authentications);
   },
 
   async read(prism, { state, imported }) {
-    if (!(await clientsOf(prism, state.vg_ext_id)).includes(state.id)) return null;
+    if (!(await clientsOf(prism, state.vg_ext_id, [state.id])).includes(state.id)) return null;
     if (!imported) return { ext_id: state.ext_id || state.id };
     const client = await prism.v4.get(iscsiClients, state.id);
     return {
@@ -83,7 +89,7 @@ export const iscsiAttachment: NutanixResource = nutanixResource({
   },
 
   async delete(prism, { state }) {
-    if (!(await clientsOf(prism, state.vg_ext_id)).includes(state.id)) return;
+    if (!(await clientsOf(prism, state.vg_ext_id, [state.id])).includes(state.id)) return;
     await prism.v4.act(volumeGroups, state.vg_ext_id, "detach-iscsi-client", { extId: state.id });
   },
 
@@ -102,6 +108,6 @@ async function checkLogin(prism: Prism, id: string, wanted: string | null): Prom
   throw new ArgumentError("enabled_authentications", reason);
 }
 
-async function clientsOf(prism: Prism, groupId: string): Promise<string[]> {
-  return (await attachedTo(prism, groupId, "external-iscsi-attachments")) ?? [];
+async function clientsOf(prism: Prism, groupId: string, expected?: readonly string[]): Promise<string[]> {
+  return (await attachedTo(prism, groupId, "external-iscsi-attachments", expected)) ?? [];
 }

@@ -39,5 +39,6 @@ export const vmAttachment: NutanixResource = nutanixResource({
 });
 
 async function isAttached(prism: Prism, ids: { volume_group_ext_id: string; vm_ext_id: string }): Promise<boolean> {
-  return (await attachedTo(prism, ids.volume_group_ext_id, "vm-attachments"))?.includes(ids.vm_ext_id) ?? false;
+  const { volume_group_ext_id: group, vm_ext_id: vm } = ids;
+  return (await attachedTo(prism, group, "vm-attachments", [vm]))?.includes(vm) ?? false;
 }
