@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, Command, InvalidArgumentError } from "commander";
-import { bundleProvider } from "../scripts/bundle.ts";
+import { bundleOwnProvider } from "../scripts/bundle.ts";
 import { projectEngine } from "../scripts/project.ts";
 import { compare, trials } from "./on-lab.ts";
 import { scale } from "./on-simulator.ts";
@@ -29,7 +29,7 @@ async function run(works: string[], options: { rounds: number; chart?: string })
   const engine = await projectEngine();
   const scratch = mkdtempSync(join(tmpdir(), "freehold-bench-"));
   const providers = { ours: join(scratch, "ours"), incumbent: incumbentFolder(program, scratch) };
-  await bundleProvider("openstack", "src/providers/openstack/main.ts", providers.ours);
+  await bundleOwnProvider("openstack", providers.ours);
 
   const rows: Row[] = [];
   for (const name of works) {

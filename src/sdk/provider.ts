@@ -118,7 +118,11 @@ export interface ProviderDefinition<Client, S extends Schema> {
 export interface Provider {
   readonly definition: ProviderDefinition<unknown, Schema>;
   readonly fields: Fields;
+  /** In place of the definition's types, loads a few among which this one must be. It keeps a large provider's start short. */
+  typesAround?(typeName: string): Promise<Catalogue>;
 }
+
+export type Catalogue = Pick<ProviderDefinition<unknown, Schema>, "resources" | "dataSources" | "ephemeralResources">;
 
 export function provider<Client, S extends Schema>(definition: ProviderDefinition<Client, S>): Provider {
   const fields = fieldsOf({ type: definition.name, schema: definition.schema });

@@ -54,7 +54,15 @@ export function mapValues<T, U>(
   object: Readonly<Record<string, T>>,
   convert: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, convert(value, key)]));
+  // Every value of every call passes through here, and a loop is several times faster than going by entries.
+  const result: Record<string, U> = {};
+  for (const key of Object.keys(object)) {
+    const value = convert(object[key] as T, key);
+    if (key === "__proto__")
+      Object.defineProperty(result, key, { value, enumerable: true, writable: true, configurable: true });
+    else result[key] = value;
+  }
+  return result;
 }
 
 /** Whether there is no unknown anywhere inside. */

@@ -37,7 +37,7 @@ test("a provider's version follows its bytes, and the provider knows it", async 
 
 test("the provider's bundle has the SDK, and nothing of the simulator or the command", () => {
   const bundle = readFileSync(join(dist, "providers/openstack/provider.js"), "utf8");
-  expect(new Set(bundle.match(/(?<=^ *\/\/ src\/)\w+/gm))).toEqual(new Set(["sdk", "http", "providers"]));
+  expect(new Set(bundle.match(/(?<="src\/)\w+/g))).toEqual(new Set(["sdk", "http", "providers"]));
 });
 
 test("sim prints variables that turn a shell away from a real cloud, and ends at Ctrl-C", async () => {

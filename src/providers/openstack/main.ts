@@ -1,4 +1,6 @@
-import { serve } from "../../sdk/index.ts";
-import { openstack } from "./provider.ts";
+import { servePackaged } from "../../sdk/protocol/serve.ts";
 
-serve(openstack);
+servePackaged(async () => {
+  const [{ providerWith }, { typesAround }] = await Promise.all([import("./configure.ts"), import("./catalogue.ts")]);
+  return { ...providerWith({ resources: [], dataSources: [] }), typesAround };
+});

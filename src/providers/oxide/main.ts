@@ -1,4 +1,3 @@
-import { serve } from "../../sdk/index.ts";
-import { oxide } from "./provider.ts";
+import { servePackaged } from "../../sdk/protocol/serve.ts";
 
-serve(oxide);
+servePackaged(async () => (await import("./provider.ts")).oxide);

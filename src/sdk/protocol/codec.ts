@@ -30,8 +30,10 @@ const decoder = new Decoder({
 const encoder = new Encoder({ maxDepth: 4 * MAX_DEPTH });
 const UNKNOWN_ON_WIRE = new ExtData(0, Uint8Array.of(0));
 
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
 function text(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+  return utf8.decode(bytes);
 }
 
 /** How the two formats that the engine sends differ. */

@@ -5,13 +5,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createSecureServer, type Http2SecureServer, type Http2Session } from "node:http2";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { TLSSocket } from "node:tls";
 import type { Log, Provider } from "../provider.ts";
-import { Session } from "../runtime/session.ts";
 import { selfSignedCertificate } from "./certificate.ts";
-import { grpcHandler } from "./grpc.ts";
-import { createService } from "./service.ts";
+import { type Answerer, streamListener } from "./frames.ts";
+import { preparedReply } from "./prepared.ts";
+import type { Running } from "./running.ts";
 
 const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 /** The shortest limit on a socket's path among the systems that have one. */
@@ -24,13 +24,20 @@ const SESSION_MEMORY = 4096;
 
 /** Runs a provider as a plugin of OpenTofu or Terraform, until the engine shuts it down or goes away. */
 export function serve(provider: Provider): void {
-  start(provider).catch((error: unknown) => {
-    process.stderr.write(`${error instanceof Error ? error.message : String(error)}\n`);
-    process.exit(1);
-  });
+  start(async () => provider).catch(fail);
 }
 
-async function start(provider: Provider): Promise<void> {
+/** For our own build, which stores prepared replies beside the program. `load` runs at the first other call. */
+export function servePackaged(load: () => Promise<Provider>): void {
+  start(load, dirname(process.argv[1] ?? "")).catch(fail);
+}
+
+function fail(error: unknown): void {
+  process.stderr.write(`${error instanceof Error ? error.message : String(error)}\n`);
+  process.exit(1);
+}
+
+async function start(load: () => Promise<Provider>, preparedFolder?: string): Promise<void> {
   const { env } = process;
   if (env.TF_PLUGIN_MAGIC_COOKIE !== MAGIC_COOKIE) {
     throw new Error("This program is a provider. OpenTofu or Terraform starts it; it does nothing by itself.");
@@ -44,26 +51,33 @@ async function start(provider: Provider): Promise<void> {
 
   // The first line on standard output must be the handshake.
   globalThis.console = new Console(process.stderr);
-  const session = new Session(provider, { env, log });
-  guardProcess(session);
+  let loading: Promise<Running> | undefined;
+  const running = (): Promise<Running> =>
+    (loading ??= Promise.all([import("./running.ts"), load()]).then(([{ run }, provider]) =>
+      run(provider, { env, log }),
+    ));
+  const answer: Answerer = async (path, message) =>
+    (preparedFolder && preparedReply(preparedFolder, path)) || (await running()).answer(path, message);
+  guardProcess(async () => (await running()).stop());
 
   const { der, cert, key } = selfSignedCertificate();
   const engine = new X509Certificate(env.PLUGIN_CLIENT_CERT);
   const server = createSecureServer({
     cert,
     key,
-    ca: env.PLUGIN_CLIENT_CERT,
+    // The handshake proves that the peer holds its certificate's key, and below that certificate must be the engine's
+    // very own. So no authority is needed, and naming one would make Node spend 50 ms on loading its own.
+    ca: [],
     requestCert: true,
-    rejectUnauthorized: true,
+    rejectUnauthorized: false,
     maxSessionMemory: SESSION_MEMORY,
   });
-  const service = createService(session);
   server.on("session", (connection) => {
     const isEngine = (connection.socket as TLSSocket).getPeerCertificate().raw?.equals(engine.raw);
     if (isEngine)
       connection.on(
         "stream",
-        grpcHandler(service, () => exitAfter(connection)),
+        streamListener(answer, () => exitAfter(connection)),
       );
     else connection.destroy();
   });
@@ -79,10 +93,10 @@ function exitAfter(connection: Http2Session): void {
   setTimeout(exit, SHUTDOWN_GRACE_MS);
 }
 
-function guardProcess(session: Session): void {
+function guardProcess(stop: () => void): void {
   // Ctrl-C reaches the whole process group. The engine then asks us to stop, and waits for the partial state.
   process.on("SIGINT", () => {});
-  process.on("SIGTERM", () => session.stop());
+  process.on("SIGTERM", stop);
   // Dying would lose the ids of everything being created.
   process.on("uncaughtException", (error) => log("error", `Uncaught exception: ${String(error)}`));
   process.stderr.on("error", () => {});

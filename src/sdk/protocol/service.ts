@@ -1,5 +1,6 @@
 import type { MessageInitShape as Init, MessageShape } from "@bufbuild/protobuf";
 import { Diagnostics, type Path } from "../diagnostics.ts";
+import type { Catalogue, Provider } from "../provider.ts";
 import type { Resource, StoredState } from "../resource.ts";
 import { Lifecycle } from "../runtime/lifecycle.ts";
 import { callFunction, Leases, readDataSource } from "../runtime/lookups.ts";
@@ -34,10 +35,10 @@ interface Typed {
 
 export function createService(session: Session): Service {
   const { provider } = session;
-  const { resources, dataSources, ephemeralResources, functions = [] } = provider.definition;
-  const resource = indexByType("resource", resources);
-  const dataSource = indexByType("data source", dataSources);
-  const ephemeral = indexByType("ephemeral resource", ephemeralResources);
+  const { functions = [] } = provider.definition;
+  const resource = finderOf(provider, "resource", ({ resources }) => resources);
+  const dataSource = finderOf(provider, "data source", ({ dataSources }) => dataSources);
+  const ephemeral = finderOf(provider, "ephemeral resource", ({ ephemeralResources }) => ephemeralResources);
   const leases = new Leases(session);
 
   return {
@@ -60,21 +61,21 @@ export function createService(session: Session): Service {
       validate(typeName, resource, config, clientCapabilities?.writeOnlyAttributesAllowed ?? false),
 
     upgradeResourceState: ({ typeName, version, rawState }) =>
-      reply(`Could not open the state of ${typeName}`, () => {
-        const type = resource(typeName);
+      reply(`Could not open the state of ${typeName}`, async () => {
+        const type = await resource(typeName);
         return { state: encodeStored(type, upgradeState(type, parseState(rawState?.json), Number(version))) };
       }),
 
     moveResourceState: ({ sourceTypeName, sourceSchemaVersion, sourceState, sourcePrivate, targetTypeName }) =>
-      reply(`Could not move state to ${targetTypeName}`, () => {
-        const type = resource(targetTypeName);
+      reply(`Could not move state to ${targetTypeName}`, async () => {
+        const type = await resource(targetTypeName);
         const moved = moveState(type, sourceTypeName, parseState(sourceState?.json), Number(sourceSchemaVersion));
         return { state: encodeStored(type, moved), private: sourcePrivate };
       }),
 
     importResourceState: ({ typeName, id }) =>
       reply(`Could not import ${typeName}`, async (diagnostics) => {
-        const type = resource(typeName);
+        const type = await resource(typeName);
         const privateState = emptyPrivateState();
         const state = await new Lifecycle(session, type, privateState, diagnostics).import(id);
         const imported = {
@@ -87,7 +88,7 @@ export function createService(session: Session): Service {
 
     readResource: (request) =>
       reply(`Could not read ${request.typeName}`, async (diagnostics) => {
-        const type = resource(request.typeName);
+        const type = await resource(request.typeName);
         const privateState = decodePrivateState(request.private);
         const prior = decode(type, request.currentState);
         const state = prior && (await new Lifecycle(session, type, privateState, diagnostics).read(prior));
@@ -96,7 +97,7 @@ export function createService(session: Session): Service {
 
     planResourceChange: (request) =>
       reply(`Could not plan ${request.typeName}`, async (diagnostics) => {
-        const type = resource(request.typeName);
+        const type = await resource(request.typeName);
         const config = decode(type, request.config);
         const prior = decode(type, request.priorState);
         const privateState = decodePrivateState(request.priorPrivate);
@@ -114,7 +115,7 @@ export function createService(session: Session): Service {
 
     applyResourceChange: (request) =>
       reply(`Could not apply ${request.typeName}`, async (diagnostics) => {
-        const type = resource(request.typeName);
+        const type = await resource(request.typeName);
         const prior = decode(type, request.priorState);
         const planned = decode(type, request.plannedState);
         const config = decode(type, request.config) ?? {};
@@ -135,7 +136,7 @@ export function createService(session: Session): Service {
     validateDataResourceConfig: ({ typeName, config }) => validate(typeName, dataSource, config),
     readDataSource: ({ typeName, config }) =>
       reply(`Could not read data source ${typeName}`, async (diagnostics) => {
-        const type = dataSource(typeName);
+        const type = await dataSource(typeName);
         const state = await readDataSource(type, { session, config: decode(type, config) ?? {}, diagnostics });
         return { state: encode(type, state) };
       }),
@@ -143,7 +144,7 @@ export function createService(session: Session): Service {
     validateEphemeralResourceConfig: ({ typeName, config }) => validate(typeName, ephemeral, config),
     openEphemeralResource: ({ typeName, config }) =>
       reply(`Could not open ${typeName}`, async (diagnostics) => {
-        const type = ephemeral(typeName);
+        const type = await ephemeral(typeName);
         const { handle, values, renewAt } = await leases.open(type, decode(type, config) ?? {}, diagnostics);
         return { result: encode(type, values), private: Buffer.from(handle), renewAt: encodeTime(renewAt) };
       }),
@@ -205,20 +206,28 @@ async function reply<T extends object>(
 
 function validate(
   typeName: string,
-  find: (typeName: string) => Validated,
+  find: (typeName: string) => Validated | Promise<Validated>,
   config: DynamicValue | undefined,
   writeOnlyAllowed?: boolean,
 ): Promise<{ diagnostics: Init<typeof DiagnosticSchema>[] }> {
-  return reply(`Invalid ${typeName}`, (diagnostics) => {
-    const type = find(typeName);
+  return reply(`Invalid ${typeName}`, async (diagnostics) => {
+    const type = await find(typeName);
     validateConfig(type, decode(type, config) ?? {}, diagnostics, writeOnlyAllowed);
     return {};
   });
 }
 
-function indexByType<T extends { definition: { type: string } }>(noun: string, types: readonly T[] = []) {
-  const index = new Map(types.map((type) => [type.definition.type, type]));
-  return (name: string): T => {
+function finderOf<T extends { definition: { type: string } }>(
+  provider: Provider,
+  noun: string,
+  pick: (catalogue: Catalogue) => readonly T[] | undefined,
+): (name: string) => Promise<T> {
+  const index = new Map<string, T>();
+  return async (name) => {
+    if (!index.has(name)) {
+      const catalogue = (await provider.typesAround?.(name)) ?? provider.definition;
+      for (const type of pick(catalogue) ?? []) index.set(type.definition.type, type);
+    }
     const type = index.get(name);
     if (!type) throw new Error(`This provider has no ${noun} ${name}.`);
     return type;
