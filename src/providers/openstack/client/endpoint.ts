@@ -52,7 +52,11 @@ export class Endpoint {
   async #newest(signal: AbortSignal): Promise<string | undefined> {
     const { base, version } = this.#address;
     const word = this.#facts.microversionWord;
-    if (!word) return undefined;
+    // Octavia has no microversions, but lists each minor version that it has reached.
+    if (!word) {
+      const offered = versionsIn(await probe(this.#session, `${base}/`, signal)).map(({ id }) => String(id).slice(1));
+      return offered.filter(isMicroversion).sort(compareVersions).at(-1);
+    }
 
     for (const url of version ? [`${base}/${version}/`, `${base}/`] : []) {
       const offered = versionsIn(await probe(this.#session, url, signal));
