@@ -1,4 +1,4 @@
-import type { Cloud, Kind } from "../client/index.ts";
+import type { ByMarker, Cloud, Kind } from "../client/index.ts";
 
 export interface Reference {
   readonly id: string;
@@ -11,6 +11,7 @@ export interface OctaviaObject extends Reference {
 }
 
 export interface LoadBalancer extends OctaviaObject {
+  readonly provider?: string;
   readonly vip_port_id?: string | null;
   readonly additional_vips?: readonly { readonly ip_address?: string }[];
   readonly listeners?: readonly Reference[];
@@ -37,12 +38,14 @@ export interface Pool extends Attached {
 }
 
 export interface Member extends OctaviaObject {
+  readonly name?: string | null;
   readonly address?: string;
   readonly protocol_port?: number;
   readonly subnet_id?: string | null;
 }
 
 export interface Monitor extends OctaviaObject {
+  readonly type?: string;
   readonly pools?: readonly Reference[];
   readonly http_version?: number | string | null;
 }
@@ -54,23 +57,49 @@ export interface L7Policy extends OctaviaObject {
   readonly rules?: readonly Reference[];
 }
 
-function collection<T>(noun: string, singular: string, plural: string, parent: readonly string[] = []): Kind<T> {
-  return { service: "load-balancer", noun, singular, plural, path: ["lbaas", ...parent, plural] };
+const inDescription: ByMarker = { by: "marker", field: "description" };
+const inTags: ByMarker = { by: "marker", field: "tags", microversion: "2.5" };
+
+/** `marker` is for the objects that have no natural key. */
+function collection<T extends OctaviaObject>(
+  noun: string,
+  singular: string,
+  path: readonly string[],
+  marker?: ByMarker,
+): Kind<T> {
+  const plural = path.at(-1) ?? "";
+  const listed = { isWhole: isLive };
+  return { service: "load-balancer", noun, singular, plural, path: ["lbaas", ...path], proof: marker, listed };
 }
 
-export const loadBalancers: Kind<LoadBalancer> = collection("load balancer", "loadbalancer", "loadbalancers");
-export const listeners: Kind<Listener> = collection("listener", "listener", "listeners");
-export const pools: Kind<Pool> = collection("pool", "pool", "pools");
-export const monitors: Kind<Monitor> = collection("monitor", "healthmonitor", "healthmonitors");
-export const l7Policies: Kind<L7Policy> = collection("L7 policy", "l7policy", "l7policies");
-
-export function membersOf(poolId: string): Kind<Member> {
-  return collection("member", "member", "members", ["pools", poolId]);
+/** One kind for each parent, since `cloud.keep` knows a kind by its identity. */
+function nested<T>(kindIn: (parentId: string) => Kind<T>): (parentId: string) => Kind<T> {
+  const kinds = new Map<string, Kind<T>>();
+  return (parentId) => {
+    const kind = kinds.get(parentId) ?? kindIn(parentId);
+    kinds.set(parentId, kind);
+    return kind;
+  };
 }
 
-export function rulesOf(policyId: string): Kind<OctaviaObject> {
-  return collection("L7 rule", "rule", "rules", ["l7policies", policyId]);
-}
+export const loadBalancers: Kind<LoadBalancer> = collection(
+  "load balancer",
+  "loadbalancer",
+  ["loadbalancers"],
+  inDescription,
+);
+export const listeners: Kind<Listener> = collection("listener", "listener", ["listeners"]);
+export const pools: Kind<Pool> = collection("pool", "pool", ["pools"], inDescription);
+export const monitors: Kind<Monitor> = collection("monitor", "healthmonitor", ["healthmonitors"]);
+export const l7Policies: Kind<L7Policy> = collection("L7 policy", "l7policy", ["l7policies"], inDescription);
+
+export const membersOf: (poolId: string) => Kind<Member> = nested((id) =>
+  collection("member", "member", ["pools", id, "members"]),
+);
+
+export const rulesOf: (policyId: string) => Kind<OctaviaObject> = nested((id) =>
+  collection("L7 rule", "rule", ["l7policies", id, "rules"], inTags),
+);
 
 /** Octavia keeps the rows of deleted objects for a while, and some releases show them. */
 export function isLive({ provisioning_status }: OctaviaObject): boolean {
@@ -86,11 +115,12 @@ export async function findLive<T extends OctaviaObject>(
   return object && isLive(object) ? object : undefined;
 }
 
-/** The id of the load balancer that a listener or pool is part of, or `undefined` if that part is gone. */
-export async function loadBalancerOf(cloud: Cloud, kind: Kind<Attached>, id: string): Promise<string | undefined> {
-  const object = await findLive(cloud, kind, id);
-  if (!object) return undefined;
-  const [owner] = object.loadbalancers ?? [];
-  if (!owner) throw new Error(`Octavia does not say which load balancer ${kind.noun} ${id} is part of.`);
-  return owner.id;
+/** Reads each of these that is still there. */
+export async function findEachLive<T extends OctaviaObject>(
+  cloud: Cloud,
+  kind: Kind<T>,
+  ids: readonly string[],
+): Promise<T[]> {
+  const found = await Promise.all(ids.map((id) => findLive(cloud, kind, id)));
+  return found.filter((object) => object !== undefined);
 }

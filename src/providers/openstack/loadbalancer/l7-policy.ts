@@ -2,8 +2,9 @@ import { ArgumentError, int, string, UNKNOWN } from "../../../sdk/index.ts";
 import { atLeast } from "../checks.ts";
 import type { Cloud } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
-import { isLive, type L7Policy, l7Policies, listeners, loadBalancerOf } from "./api.ts";
+import { isLive, type L7Policy, l7Policies, listeners } from "./api.ts";
 import { admin_state_up, description, name, tenant_id } from "./fields.ts";
+import { loadBalancerOf } from "./parents.ts";
 import { partResource } from "./part.ts";
 
 /** The argument that says where each action sends a request. */
@@ -69,11 +70,11 @@ export const l7Policy: OpenStackResource = partResource({
 
   // The engine makes policies in any order, and Octavia closes gaps. So one that came early, and stands short of its
   // place, must be kept behind this one.
-  async post(cloud, body, { listener_id, position }) {
-    if (!position) return cloud.create(l7Policies, body);
+  async post(cloud, body, { listener_id, position }, send) {
+    if (!position) return send(body);
     const early = (await policiesOf(cloud, listener_id)).filter(({ id }) => (askedPositions.get(id) ?? 0) > position);
     const place = Math.min(position, ...early.map((other) => other.position ?? position));
-    const policy = await cloud.create(l7Policies, { ...body, position: place });
+    const policy = await send({ ...body, position: place });
     askedPositions.set(policy.id, position);
     return policy;
   },

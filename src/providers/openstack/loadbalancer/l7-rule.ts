@@ -2,8 +2,9 @@ import { ArgumentError, bool, string, UNKNOWN } from "../../../sdk/index.ts";
 import { isNotEmpty } from "../checks.ts";
 import type { Cloud } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
-import { findLive, l7Policies, listeners, loadBalancerOf, rulesOf } from "./api.ts";
+import { findLive, l7Policies, listeners, rulesOf } from "./api.ts";
 import { admin_state_up, tenant_id } from "./fields.ts";
+import { loadBalancerOf } from "./parents.ts";
 import { partResource } from "./part.ts";
 
 const KEYED_TYPES = ["COOKIE", "HEADER", "SSL_DN_FIELD"];

@@ -67,7 +67,13 @@ export const listener: OpenStackResource = partResource({
   schema,
   kind: () => listeners,
   parent: "loadbalancer_id",
+  namedIn: "listeners",
   locate: (_cloud, values) => values.loadbalancer_id,
+
+  key: ({ protocol, protocol_port }) => ({
+    siblings: async (_cloud, loadBalancer) => loadBalancer.listeners,
+    isHeldBy: (other) => other.protocol === protocol && other.protocol_port === protocol_port,
+  }),
 
   plan(planning) {
     planEmptyAsUnset(planning, "tls_versions", "alpn_protocols");

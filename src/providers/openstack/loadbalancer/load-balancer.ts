@@ -6,7 +6,7 @@ import { isRefusal } from "../errors.ts";
 import { ports } from "../networking/api.ts";
 import { findLive, type LoadBalancer, loadBalancers } from "./api.ts";
 import { admin_state_up, description, name, planEmptyAsUnset, tags } from "./fields.ts";
-import { inTurn } from "./queue.ts";
+import { inTurn, unmarkInTurn } from "./queue.ts";
 import { partsOfOthers } from "./stranded.ts";
 import { creationBody, reportOf, updateBody } from "./wire.ts";
 
@@ -48,10 +48,16 @@ export const loadBalancer: OpenStackResource = openstackResource({
   plan: (planning) => planEmptyAsUnset(planning, "security_group_ids"),
 
   async create(cloud, { values, save, signal }) {
-    const { id } = await cloud.create(loadBalancers, creationBody(schema, values));
+    const { id } = await cloud.create(loadBalancers, creationBody(schema, values), {
+      async whenChangeable(tidying, id, update) {
+        cloud.keep(loadBalancers, id, await unmarkInTurn(tidying, signal, id, update));
+      },
+    });
     save({ id });
-    const { vip_port_id } = await inTurn(cloud, signal, id, (turn) => turn.active());
-    await setSecurityGroups(cloud, vip_port_id, values.security_group_ids);
+    const building = { kind: loadBalancers, id, query: { provisioning_status: "PENDING_CREATE" } };
+    const built = await inTurn(cloud, signal, id, (turn) => turn.active(building));
+    cloud.keep(loadBalancers, id, built);
+    await setSecurityGroups(cloud, built.vip_port_id, values.security_group_ids);
   },
 
   async read(cloud, reading) {
@@ -64,7 +70,8 @@ export const loadBalancer: OpenStackResource = openstackResource({
     const { prior, values, changed, signal } = update;
     const body = await updateBody(cloud, loadBalancers, schema, update);
     if (Object.keys(body).length > 0) {
-      await inTurn(cloud, signal, prior.id, (turn) => turn.write(() => cloud.update(loadBalancers, prior.id, body)));
+      const send = (): Promise<void> => cloud.update(loadBalancers, prior.id, body);
+      cloud.keep(loadBalancers, prior.id, await inTurn(cloud, signal, prior.id, (turn) => turn.write(send)));
     }
     if (changed.has("security_group_ids")) await setSecurityGroups(cloud, prior.vip_port_id, values.security_group_ids);
   },

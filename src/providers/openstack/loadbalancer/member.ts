@@ -1,8 +1,11 @@
 import { string } from "../../../sdk/index.ts";
 import type { OpenStackResource } from "../declare.ts";
-import { isLive, loadBalancerOf, membersOf, pools } from "./api.ts";
+import { membersOf, pools } from "./api.ts";
 import { planZeroAsValue, tags, tenant_id } from "./fields.ts";
+import { createWithOthers } from "./member-batch.ts";
 import { isSameEndpoint, memberFields } from "./member-fields.ts";
+import { readMembers } from "./member-list.ts";
+import { loadBalancerOf, parentPool } from "./parents.ts";
 import { partResource } from "./part.ts";
 
 export const member: OpenStackResource = partResource({
@@ -24,11 +27,16 @@ export const member: OpenStackResource = partResource({
   locate: (cloud, { pool_id }) => loadBalancerOf(cloud, pools, pool_id),
   plan: (planning) => planZeroAsValue(planning, "weight"),
   encode: ({ monitor_port }) => (monitor_port === 0 ? { monitor_port: null } : {}),
+  key: (values) => ({
+    siblings: async (cloud) => (await parentPool(cloud, values.pool_id)).members,
+    isHeldBy: (other) => isSameEndpoint(other, values),
+  }),
+  createWithOthers: (order, { pool_id }) => createWithOthers(pool_id, order),
   twin: {
     what: "A member with this address and port",
     async find(cloud, values) {
-      const found = await cloud.list(membersOf(values.pool_id));
-      return found.find((other) => isLive(other) && isSameEndpoint(other, values))?.id;
+      const found = await readMembers(cloud, values.pool_id);
+      return found.find((other) => isSameEndpoint(other, values))?.id;
     },
   },
 });

@@ -3,9 +3,11 @@ import { ArgumentError, blockSet, fromWire, string, UNKNOWN, type Values } from 
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision } from "../errors.ts";
-import { findLive, isLive, loadBalancerOf, type Member, membersOf, pools } from "./api.ts";
+import { findLive, type Member, membersOf, pools } from "./api.ts";
 import { isSameEndpoint, memberFields } from "./member-fields.ts";
-import { missingParent, refuseFailed } from "./part.ts";
+import { membersIn, putMembers, readMembers } from "./member-list.ts";
+import { loadBalancerOf, missingParent } from "./parents.ts";
+import { refuseFailed } from "./part.ts";
 import { inTurn, type Turn } from "./queue.ts";
 import { removeParts } from "./stranded.ts";
 import type { Body } from "./wire.ts";
@@ -36,17 +38,26 @@ export const members: OpenStackResource = openstackResource({
   async create(cloud, { values: { pool_id, member }, save, signal }) {
     await inTurn(cloud, signal, await locate(cloud, pool_id), (turn) =>
       turn.write(async () => {
-        if ((await listMembers(cloud, pool_id)).length > 0) throw collision("A set of members in this pool", pool_id);
-        if (member.length > 0) await putMembers(cloud, pool_id, member);
+        const taken = collision("A set of members in this pool", pool_id);
+        if ((await readMembers(cloud, pool_id)).length > 0) throw taken;
+        const update = {
+          members: member.map(encode),
+          isStillDue: (present: readonly Member[]) => present.length === 0,
+        };
+        const changed = member.length > 0 ? await putMembers(cloud, pool_id, update) : undefined;
+        if (changed && !(changed.length === member.length && member.every((entry) => partnerIn(changed, entry))))
+          throw taken;
         save({ id: pool_id });
       }),
     );
-    for (const found of await listMembers(cloud, pool_id)) refuseFailed(membersOf(pool_id), found);
+    for (const found of await readMembers(cloud, pool_id)) refuseFailed(membersOf(pool_id), found);
   },
 
-  async read(cloud, { state: { id } }) {
-    if (!(await findLive(cloud, pools, id))) return null;
-    return { pool_id: id, member: (await listMembers(cloud, id)).map((found) => fromWire(block, found)) };
+  async read(cloud, { state: { id, member } }) {
+    const pool = await findLive(cloud, pools, id);
+    if (!pool) return null;
+    const present = await membersIn(cloud, pool, idsOf(member));
+    return { pool_id: id, member: present.map((found) => fromWire(block, found)) };
   },
 
   async update(cloud, { prior, values: { member: wanted }, signal }) {
@@ -75,9 +86,9 @@ export const members: OpenStackResource = openstackResource({
 
   async delete(cloud, deletion) {
     const { id, member } = deletion.state;
-    const loadBalancerId = await loadBalancerOf(cloud, pools, id);
+    const loadBalancerId = (await findLive(cloud, pools, id)) && (await loadBalancerOf(cloud, pools, id));
     if (!loadBalancerId) return;
-    const ids = member.flatMap((entry) => entry.id ?? []);
+    const ids = idsOf(member);
     await removeParts(cloud, deletion, { loadBalancerId, ids, importId: id }, async (turn) => {
       const left = await editMembers(cloud, turn, id, (present) => present.filter((entry) => !isAmong(member, entry)));
       const stuck = left.find((entry) => isAmong(member, entry));
@@ -101,8 +112,8 @@ function isAmong(state: readonly Entry[], entry: Entry): boolean {
   return state.some((known) => (known.id ? known.id === entry.id : isSameEndpoint(known, entry)));
 }
 
-async function listMembers(cloud: Cloud, poolId: string): Promise<Member[]> {
-  return (await cloud.list(membersOf(poolId))).filter(isLive);
+function idsOf(state: readonly Entry[]): string[] {
+  return state.flatMap((entry) => entry.id || []);
 }
 
 /**
@@ -115,15 +126,21 @@ async function editMembers(
   poolId: string,
   edit: (present: Entry[]) => Entry[],
 ): Promise<Member[]> {
-  const before = await listMembers(cloud, poolId);
+  const before = await readMembers(cloud, poolId);
   if (isDeepStrictEqual(edit(before).map(encode), before.map(encode))) return before;
-  await turn.write(async () => putMembers(cloud, poolId, edit(await listMembers(cloud, poolId))));
-  return listMembers(cloud, poolId);
+  let isInDoubt = false;
+  await turn.write(async () => {
+    const present = await readMembers(cloud, poolId);
+    const isStillDue = (now: readonly Member[]): boolean => isDeepStrictEqual(conditionOf(now), conditionOf(present));
+    isInDoubt = (await putMembers(cloud, poolId, { members: edit(present).map(encode), isStillDue })) !== undefined;
+  });
+  // The change that was seen after a lost reply may have been another program's.
+  return isInDoubt ? editMembers(cloud, turn, poolId, edit) : readMembers(cloud, poolId);
 }
 
-async function putMembers(cloud: Cloud, poolId: string, entries: readonly Entry[]): Promise<void> {
-  const { service, path } = membersOf(poolId);
-  await cloud.call(service, { method: "PUT", path, body: { members: entries.map(encode) } });
+/** All that a batch update can change. */
+function conditionOf(present: readonly Member[]): Map<string, unknown> {
+  return new Map(present.map((member) => [member.id, [encode(member), member.provisioning_status]]));
 }
 
 /** Octavia puts a field that is left out back to its default, except for the name. */

@@ -1,8 +1,9 @@
 import { ArgumentError, int, string } from "../../../sdk/index.ts";
 import { atLeast, between } from "../checks.ts";
 import type { OpenStackResource } from "../declare.ts";
-import { loadBalancerOf, monitors, pools } from "./api.ts";
+import { monitors, pools } from "./api.ts";
 import { admin_state_up, name, tenant_id } from "./fields.ts";
+import { loadBalancerOf, parentPool } from "./parents.ts";
 import { partResource } from "./part.ts";
 
 export const monitor: OpenStackResource = partResource({
@@ -36,6 +37,15 @@ export const monitor: OpenStackResource = partResource({
   kind: () => monitors,
   parent: "pool_id",
   locate: (cloud, { pool_id }) => loadBalancerOf(cloud, pools, pool_id),
+
+  key: ({ pool_id, type }) => ({
+    async siblings(cloud) {
+      const { healthmonitor_id: id } = await parentPool(cloud, pool_id);
+      if (id === undefined) return undefined;
+      return id ? [{ id }] : [];
+    },
+    isHeldBy: (other) => other.type === type,
+  }),
 
   validate({ domain_name, http_version }) {
     if (typeof domain_name === "string" && domain_name && (!http_version || http_version === "1.0")) {

@@ -8,15 +8,31 @@ import {
   type State,
   type Values,
 } from "../../../sdk/index.ts";
-import type { Cloud, Kind } from "../client/index.ts";
+import type { Cloud, CreateOptions, Kind } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { findLive, type LoadBalancer, type OctaviaObject } from "./api.ts";
-import { inTurn, type Turn } from "./queue.ts";
+import { type NaturalKey, proofByKey } from "./natural-key.ts";
+import { missingParent, noteOwner } from "./parents.ts";
+import { inTurn, type Turn, unmarkInTurn } from "./queue.ts";
 import { removeParts } from "./stranded.ts";
 import { type Body, creationBody, reportOf, updateBody } from "./wire.ts";
 
 type Awaitable<T> = T | Promise<T>;
+
+/** One operation's wish for a new part. */
+export interface Order {
+  readonly cloud: Cloud;
+  readonly signal: AbortSignal;
+  readonly loadBalancerId: string;
+  readonly body: Body;
+}
+
+/** A part that exists, and so belongs in state, even if the wait for it has failed. */
+export interface Made<T> {
+  readonly object: T;
+  readonly failure?: Error;
+}
 
 interface PartDefinition<S extends Schema, T>
   extends Omit<ResourceDefinition<Cloud, S>, "create" | "read" | "update" | "delete"> {
@@ -31,8 +47,19 @@ interface PartDefinition<S extends Schema, T>
   encode?(values: Values<NoInfer<S>>, changed?: ReadonlySet<Name<NoInfer<S>>>): Body;
   /** Values that do not follow from the schema. */
   decode?(object: NoInfer<T>, reading: Reading<NoInfer<S>>, cloud: Cloud): Awaitable<Report<State<NoInfer<S>>>>;
-  /** Sends the create request, where that takes more than a POST. It may be called again. */
-  post?(cloud: Cloud, body: Body, values: Values<NoInfer<S>>): Promise<NoInfer<T>>;
+  /** The load balancer's field that names all such parts. */
+  readonly namedIn?: "listeners" | "pools";
+  /** How a create whose reply was lost knows its object. Without a key, it goes by the kind's marker. */
+  key?(values: Values<NoInfer<S>>): NaturalKey<NoInfer<T>> | undefined;
+  /** Creates it in one change with others, or resolves to `undefined` if it is to be sent by itself. */
+  createWithOthers?(order: Order, values: Values<NoInfer<S>>): Promise<Made<NoInfer<T>> | undefined>;
+  /** Surrounds the create request, where that depends on other parts. It may be called again. */
+  post?(
+    cloud: Cloud,
+    body: Body,
+    values: Values<NoInfer<S>>,
+    send: (body: Body) => Promise<NoInfer<T>>,
+  ): Promise<NoInfer<T>>;
   /** What Octavia allows only one of, as the start of a sentence, and how to find the id of the existing one. */
   readonly twin?: {
     readonly what: string;
@@ -43,7 +70,7 @@ interface PartDefinition<S extends Schema, T>
 
 /** Declares a part of a load balancer. Each of its writes waits for its turn, and then until Octavia has done it. */
 export function partResource<S extends Schema, T extends OctaviaObject>(part: PartDefinition<S, T>): OpenStackResource {
-  const { schema, kind, parent, isNested, locate, encode, decode, post, twin, beforeDelete } = part;
+  const { schema, kind, parent, isNested, namedIn, locate, encode, decode, post, twin, beforeDelete } = part;
   const importIdOf = (values: Values<S>, id: string): string => (isNested ? `${values[parent]}/${id}` : id);
 
   async function locateExisting(cloud: Cloud, values: Values<S>): Promise<string> {
@@ -57,21 +84,43 @@ export function partResource<S extends Schema, T extends OctaviaObject>(part: Pa
     throw twin && id ? collision(twin.what, importIdOf(values, id)) : error;
   }
 
+  async function createAlone(order: Order, values: Values<S>, saveId: (id: string) => void): Promise<T> {
+    const { cloud, signal, loadBalancerId, body } = order;
+    const key = part.key?.(values);
+    const whenChangeable: CreateOptions<T>["whenChangeable"] = async (tidying, _id, update) => {
+      await unmarkInTurn(tidying, signal, loadBalancerId, update);
+    };
+    const id = await inTurn(cloud, signal, loadBalancerId, async (turn) => {
+      const { id } = await turn.send(async (loadBalancer) => {
+        refuseOtherProject(body.project_id, loadBalancer);
+        const proof = key && (await proofByKey(cloud, kind(values), loadBalancer, key));
+        const send = (fields: Body): Promise<T> => cloud.create(kind(values), fields, { proof, whenChangeable });
+        return post ? post(cloud, body, values, send) : send(body);
+      });
+      saveId(id);
+      await turn.active();
+      return id;
+    }).catch((error) => explainConflict(cloud, values, error));
+    return cloud.get(kind(values), id);
+  }
+
   return openstackResource<S>({
     ...(isNested && { import: (id) => splitImportId(parent, id) as Partial<State<S>> }),
     ...part,
 
     async create(cloud, { values, save, signal }) {
       const body = creationBody(schema, values, encode?.(values));
-      const id = await inTurn(cloud, signal, await locateExisting(cloud, values), (turn) =>
-        turn.write(async (loadBalancer) => {
-          refuseOtherProject(body.project_id, loadBalancer);
-          const { id } = await (post ? post(cloud, body, values) : cloud.create(kind(values), body));
-          save({ id } as Partial<State<S>>);
-          return id;
-        }),
-      ).catch((error) => explainConflict(cloud, values, error));
-      refuseFailed(kind(values), await cloud.get(kind(values), id));
+      const order = { cloud, signal, loadBalancerId: await locateExisting(cloud, values), body };
+      const saveId = (id: string): void => save({ id } as Partial<State<S>>);
+      const made = await part.createWithOthers?.(order, values);
+      if (made) saveId(made.object.id);
+      if (made?.failure) throw made.failure;
+
+      const object = made?.object ?? (await createAlone(order, values, saveId));
+      noteOwner(object);
+      refuseFailed(kind(values), object);
+      // One with a marker is about to change again.
+      if (part.key?.(values)) cloud.keep(kind(values), object.id, object);
     },
 
     async read(cloud, reading) {
@@ -86,18 +135,23 @@ export function partResource<S extends Schema, T extends OctaviaObject>(part: Pa
       await inTurn(cloud, signal, await locateExisting(cloud, prior), (turn) =>
         turn.write(() => cloud.update(kind(prior), prior.id, body)),
       );
-      refuseFailed(kind(prior), await cloud.get(kind(prior), prior.id));
+      const object = await cloud.get(kind(prior), prior.id);
+      refuseFailed(kind(prior), object);
+      cloud.keep(kind(prior), prior.id, object);
     },
 
     async delete(cloud, deletion) {
       const { state } = deletion;
       const find = (): Promise<T | undefined> => findLive(cloud, kind(state), state.id);
-      if (!(await find())) return;
+      const found = await find();
+      if (!found) return;
+      noteOwner(found);
       const loadBalancerId = await locateExisting(cloud, state);
       const parts = { loadBalancerId, ids: [state.id], importId: importIdOf(state, state.id) };
       await removeParts(cloud, deletion, parts, async (turn) => {
         await beforeDelete?.(cloud, turn, state);
-        await turn.write(() => cloud.remove(kind(state), state.id));
+        const loadBalancer = await turn.write(() => cloud.remove(kind(state), state.id));
+        if (namedIn && loadBalancer[namedIn]?.every(({ id }) => id !== state.id)) return;
         await cloud.waitFor(`the ${kind(state).noun} to go`, async () => {
           const object = await find();
           if (!object) return true;
@@ -107,10 +161,6 @@ export function partResource<S extends Schema, T extends OctaviaObject>(part: Pa
       });
     },
   });
-}
-
-export function missingParent(argument: string, id: unknown): Error {
-  return new ArgumentError(argument, `${argument} is ${JSON.stringify(id)}, which does not exist.`);
 }
 
 /** A change that fails leaves the load balancer ACTIVE, and only the part in ERROR. */

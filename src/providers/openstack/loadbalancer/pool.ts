@@ -1,7 +1,8 @@
 import { ArgumentError, blockList, bool, type Planning, string, toWire, UNKNOWN } from "../../../sdk/index.ts";
 import type { OpenStackResource } from "../declare.ts";
-import { findLive, isLive, l7Policies, listeners, loadBalancerOf, monitors, pools } from "./api.ts";
+import { findLive, isLive, l7Policies, listeners, monitors, pools } from "./api.ts";
 import { admin_state_up, description, name, planEmptyAsUnset, tags, tenant_id, tlsSettings } from "./fields.ts";
+import { loadBalancerOf } from "./parents.ts";
 import { partResource } from "./part.ts";
 
 const persistence = {
@@ -45,12 +46,22 @@ export const pool: OpenStackResource = partResource({
   schema,
   kind: () => pools,
   parent: "listener_id",
+  namedIn: "pools",
   conflicts: [["listener_id", "loadbalancer_id"]],
   derived: { tls_ciphers: ["tls_enabled"], tls_versions: ["tls_enabled"] },
 
   locate(cloud, { id, loadbalancer_id, listener_id }) {
     if (loadbalancer_id) return loadbalancer_id;
     return id ? loadBalancerOf(cloud, pools, id) : loadBalancerOf(cloud, listeners, listener_id ?? "");
+  },
+
+  // A listener has one default pool, but a load balancer may have any number that are all alike.
+  key({ listener_id }) {
+    if (!listener_id) return undefined;
+    return {
+      siblings: async (_cloud, loadBalancer) => loadBalancer.pools,
+      isHeldBy: (other) => other.listeners?.some(({ id }) => id === listener_id) ?? false,
+    };
   },
 
   validate({ listener_id, loadbalancer_id, persistence }) {
@@ -100,7 +111,10 @@ export const pool: OpenStackResource = partResource({
     // A load balancer in ERROR keeps its policies until all of it goes, so that must be known first.
     await turn.active();
     // Octavia would refuse too, but only after the pool had lost its monitor.
-    const policies = await cloud.list(l7Policies, { query: { redirect_pool_id: id } });
+    const [policies, found] = await Promise.all([
+      cloud.list(l7Policies, { query: { redirect_pool_id: id } }),
+      findLive(cloud, pools, id),
+    ]);
     const holder = policies.find((policy) => isLive(policy) && policy.redirect_pool_id === id);
     if (holder) {
       throw new Error(
@@ -108,7 +122,7 @@ export const pool: OpenStackResource = partResource({
           "set create_before_destroy in its lifecycle block.",
       );
     }
-    const monitorId = (await findLive(cloud, pools, id))?.healthmonitor_id;
+    const monitorId = found?.healthmonitor_id;
     if (monitorId) await turn.write(() => cloud.remove(monitors, monitorId));
   },
 });

@@ -1,13 +1,17 @@
 // Octavia takes one change at a time for a whole load balancer, and only while it is ACTIVE. So operations stand in
 // line, and only the one at the front polls. It does so under its own deadline, which therefore binds nobody else.
 import { Locks } from "../../../http/locks.ts";
-import type { ApiFailure, Cloud } from "../client/index.ts";
+import { lingering } from "../../../http/wait.ts";
+import type { ApiFailure, Busy, Cloud } from "../client/index.ts";
 import { findLive, type LoadBalancer, loadBalancers } from "./api.ts";
 
 interface Line {
   /** What the last poll found, if that was ACTIVE and nothing has been sent since. It saves the next turn a read. */
   active?: LoadBalancer;
 }
+
+/** How long a marker's removal keeps its place in line after Ctrl-C or a timeout. */
+const TIDYING_MS = 10_000;
 
 const locks = new Locks();
 /** By the load balancer's id, which is unique across regions and clouds. */
@@ -41,6 +45,16 @@ export function inTurn<T>(cloud: Cloud, signal: AbortSignal, id: string, work: (
     });
 }
 
+/** Takes a turn for the update that removes a marker. Resolves to the load balancer as that left it. */
+export function unmarkInTurn(
+  cloud: Cloud,
+  signal: AbortSignal,
+  id: string,
+  update: () => Promise<void>,
+): Promise<LoadBalancer> {
+  return inTurn(cloud, lingering(signal, TIDYING_MS), id, (turn) => turn.write(update));
+}
+
 /** One operation's sole use of a load balancer, as far as this process goes. */
 export class Turn {
   readonly #cloud: Cloud;
@@ -53,11 +67,18 @@ export class Turn {
     this.#line = line;
   }
 
-  /** Sends one write when Octavia will take it, and waits until that has been carried out. */
-  async write<T>(send: (loadBalancer: LoadBalancer) => Promise<T>): Promise<T> {
-    const result = await this.whileContested(async () => send(await this.#claim()));
-    await this.active();
-    return result;
+  /** Sends one write when Octavia will take it. Resolves to the load balancer once that has been carried out. */
+  async write(send: (loadBalancer: LoadBalancer) => Promise<void>): Promise<LoadBalancer> {
+    await this.send(send);
+    return this.active();
+  }
+
+  /**
+   * The same, without the wait afterwards. `send` is called again if Octavia is busy, which it also is when the transport
+   * repeats a PUT or DELETE that has taken effect.
+   */
+  send<T>(send: (loadBalancer: LoadBalancer) => Promise<T>): Promise<T> {
+    return this.whileContested(async () => send(await this.#claim()));
   }
 
   /** Repeats `action` while another process gets in first. */
@@ -66,8 +87,8 @@ export class Turn {
   }
 
   /** Waits until the load balancer is ACTIVE, and throws if it ends up otherwise. */
-  async active(): Promise<LoadBalancer> {
-    const loadBalancer = await this.settled();
+  async active(busy?: Busy): Promise<LoadBalancer> {
+    const loadBalancer = await this.settled(busy);
     if (!loadBalancer) throw new MissingLoadBalancer(this.#id);
     if (loadBalancer.provisioning_status === "ERROR") throw new BrokenLoadBalancer(this.#id);
     this.#line.active = loadBalancer;
@@ -75,12 +96,13 @@ export class Turn {
   }
 
   /** Waits until nothing is pending. Resolves to null if the load balancer is gone. */
-  settled(): Promise<LoadBalancer | null> {
+  settled(busy?: Busy): Promise<LoadBalancer | null> {
     this.#line.active = undefined;
-    return this.#cloud.waitFor(`load balancer ${this.#id} to finish a pending change`, async () => {
+    const probe = async (): Promise<LoadBalancer | null | undefined> => {
       const loadBalancer = await findLive(this.#cloud, loadBalancers, this.#id);
       return loadBalancer?.provisioning_status?.startsWith("PENDING_") ? undefined : (loadBalancer ?? null);
-    });
+    };
+    return this.#cloud.waitFor(`load balancer ${this.#id} to finish a pending change`, probe, busy);
   }
 
   async #claim(): Promise<LoadBalancer> {
