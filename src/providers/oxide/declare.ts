@@ -17,7 +17,7 @@ import {
   toWire,
   type Values,
 } from "../../sdk/index.ts";
-import { createNamed, type Kind, type Named, type Order, type Rack } from "./client/index.ts";
+import { createNamed, type Kind, type Named, type Order, type Rack, relisted } from "./client/index.ts";
 import { identity, reportTimes, type Timed, times } from "./fields.ts";
 
 export type OxideResource = Resource<Rack>;
@@ -75,7 +75,7 @@ export function namedResource<S extends Schema, T extends Named & Timed>(
       save({ id } as Partial<State<S>>);
     },
     async read(rack, reading) {
-      const object = await rack.find(kind, reading.state.id);
+      const object = await rack.findStored(kind, reading.state);
       if (!object) return null;
       // The id too, since an import may have given a name in its place.
       return { ...reportNamed(schema, object), ...decode?.(object, reading) } as Report<State<S>>;
@@ -149,7 +149,12 @@ export function listDataSource<S extends Schema, T extends Named & Timed>(
       [attribute]: list(object(fields), `The ${kind.noun}s, sorted ${order}.`).computed(),
     },
     async read(rack, { config }) {
-      const all = await rack.list(kind, { ...parent?.(config as Values<S>), sort_by: sortBy });
+      const query = { ...parent?.(config as Values<S>), sort_by: sortBy };
+      const all = await relisted(
+        rack,
+        (from) => from.list(kind, query),
+        ({ length }) => length > 0,
+      );
       return { id: attribute, [attribute]: all.map((found) => reportNamed(fields, found)) };
     },
   });

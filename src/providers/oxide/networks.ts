@@ -21,7 +21,7 @@ export function isIp(text: string): string | undefined {
 
 export function isNetwork(version?: IpVersion): Check<string> {
   return (text) => {
-    const [, host = "", length] = /^(.+)\/(\d{1,3})$/.exec(text) ?? [];
+    const [, host = "", length] = /^(.+)\/(0|[1-9]\d{0,2})$/.exec(text) ?? [];
     const found = versionOf(host);
     const isValid = !isIp(host) && found === (version ?? found) && Number(length) <= (found === "v4" ? 32 : 128);
     return isValid ? undefined : `must be an IP${version ?? ""} network, such as ${EXAMPLES[version ?? "v4"]}`;

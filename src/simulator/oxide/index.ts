@@ -7,6 +7,7 @@ import { serveGroups } from "./compute/groups.ts";
 import { serveImages } from "./compute/images.ts";
 import { serveInstances } from "./compute/instances.ts";
 import { servePower } from "./compute/power.ts";
+import { serveUtilization } from "./compute/quotas.ts";
 import { serveExternalIps } from "./network/external-ips.ts";
 import { serveExternalSubnets } from "./network/external-subnets.ts";
 import { serveFirewall } from "./network/firewall.ts";
@@ -31,6 +32,7 @@ const PARTS = [
   serveImages,
   serveInstances,
   servePower,
+  serveUtilization,
   serveAttachments,
   serveGroups,
   serveVpcs,

@@ -1,4 +1,4 @@
-import { isRecord, parseJson, type Reply, type Request } from "../../../http/message.ts";
+import { type Head, isRecord, parseJson, type Reply, type Request } from "../../../http/message.ts";
 import { redactText, secretsOf, showUrl } from "../../../http/redact.ts";
 import { mayHaveTakenEffect } from "../../../http/retry.ts";
 
@@ -19,8 +19,8 @@ export class ApiError extends Error {
   readonly reason: string;
   /** A 404 for a missing object, as opposed to a missing path or a proxy's page. */
   readonly isNotFound: boolean;
-  /** Whether the request may have been carried out all the same. */
-  readonly isUncertain: boolean;
+  /** The reply, if the request may have been carried out all the same. */
+  readonly lost: Head | undefined;
 
   constructor(request: Request, reply: Reply) {
     const body = parseJson(reply.text);
@@ -35,7 +35,7 @@ export class ApiError extends Error {
     this.code = code;
     this.reason = reason;
     this.isNotFound = isOwn && reply.status === 404 && code === "ObjectNotFound";
-    this.isUncertain = mayHaveTakenEffect(reply);
+    this.lost = mayHaveTakenEffect(reply) ? { status: reply.status, headers: reply.headers } : undefined;
   }
 }
 

@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { collision, importAdvice } from "../../../http/advice.ts";
-import { TransportError } from "../../../http/errors.ts";
+import { collision } from "../../../http/advice.ts";
 import type { Query } from "../../../http/paths.ts";
+import { Unclaimed } from "../../../http/recover.ts";
 import { ApiError } from "./api-error.ts";
 import type { Kind, Rack } from "./rack.ts";
-
-const MOST_ATTEMPTS = 3;
 
 export interface Named {
   readonly id: string;
@@ -17,18 +15,21 @@ export interface Order<T> {
   /** The parent, such as `{ project: id }`. */
   readonly parent?: Query;
   /** Whether an object has everything that the body asks for. By default each field must come back under its own name. */
-  readonly isAsSent?: (object: T) => boolean | Promise<boolean>;
+  readonly isAsSent?: (object: T, rack: Rack) => boolean | Promise<boolean>;
 }
 
-/** Something of which there can be only one, such as the holder of a name or a link between two objects. */
+/**
+ * Something of which there can be only one, such as the holder of a name or a link between two objects.
+ * `find` and `isAsSent` must use the client that they are given, which works on after Ctrl-C.
+ */
 export interface Unique<T> {
   /** What messages call it: `VPC "main"`. */
   readonly label: string;
   /** Where the label is unique, if not in the whole silo. */
   readonly parent?: Query;
-  find(): Promise<T | undefined>;
+  find(rack: Rack): Promise<T | undefined>;
   send(): Promise<T>;
-  isAsSent(object: T): boolean | Promise<boolean>;
+  isAsSent(object: T, rack: Rack): boolean | Promise<boolean>;
   importId(object: T): string;
 }
 
@@ -38,7 +39,7 @@ export function createNamed<T extends Named>(rack: Rack, kind: Kind<T>, order: O
   return createUnique(rack, {
     label: `${kind.noun} ${JSON.stringify(body.name)}`,
     parent,
-    find: () => rack.find(kind, body.name, parent),
+    find: (looking) => looking.find(kind, body.name, parent),
     send: () => rack.create(kind, body, parent),
     isAsSent,
     importId: ({ id }) => id,
@@ -52,29 +53,24 @@ export function createNamed<T extends Named>(rack: Rack, kind: Kind<T>, order: O
 export function createUnique<T>(rack: Rack, unique: Unique<T>): Promise<T> {
   const { label, parent, find, send, isAsSent, importId } = unique;
 
+  async function look(looking: Rack): Promise<T | undefined> {
+    const found = await find(looking);
+    if (found && !(await isAsSent(found, looking))) throw new Unclaimed(label, [importId(found)]);
+    return found;
+  }
+
   // Two resources with one name must not both find it free.
   return rack.inTurn(`${label} ${JSON.stringify(parent ?? {})}`, async () => {
-    const existing = await find();
+    const existing = await find(rack);
     if (existing) throw collision(`The ${label}`, importId(existing));
 
-    let lost: Error | undefined;
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await send();
-      } catch (error) {
-        const isTaken = error instanceof ApiError && error.code === "ObjectAlreadyExists";
-        if (isLost(error)) lost = error;
-        // Once a reply is lost, any refusal may be caused by what the earlier request made.
-        else if (!isTaken && !lost) throw error;
-
-        const found = await find().catch(() => Promise.reject(lost ? unsettled(label, lost) : error));
-        if (found && !lost) throw collision(`The ${label}`, importId(found));
-        if (found && (await isAsSent(found))) return found;
-        if (found) throw unclaimed(label, importId(found), lost);
-        // A second request cannot make a second object: one of the two finds the place taken.
-        if (!isLost(error) || attempt >= MOST_ATTEMPTS) throw error;
-      }
-    }
+    // A second request cannot make a second object: one of the two finds the place taken.
+    const clue = `If the ${label} exists, the next apply will say how to import it.`;
+    return rack.once(send, look, clue).catch(async (error: unknown) => {
+      const isTaken = error instanceof ApiError && error.code === "ObjectAlreadyExists";
+      const holder = isTaken ? await find(rack).catch(() => undefined) : undefined;
+      throw holder ? collision(`The ${label}`, importId(holder)) : error;
+    });
   });
 }
 
@@ -83,23 +79,5 @@ export function hasFields(object: object, fields: object): boolean {
   const actual = new Map(Object.entries(object));
   return Object.entries(fields).every(
     ([name, value]) => value === undefined || isDeepStrictEqual(actual.get(name) ?? null, value),
-  );
-}
-
-function isLost(error: unknown): error is Error {
-  return error instanceof TransportError ? error.sent : error instanceof ApiError && error.isUncertain;
-}
-
-function unclaimed(label: string, id: string, lost: Error | undefined): Error {
-  return new Error(
-    `The reply to the request for ${label} was lost. One exists now, but cannot be shown to be the one ` +
-      `that was asked for.\n\n${lost?.message}\n\nIf it is yours, ${importAdvice(id)}`,
-  );
-}
-
-function unsettled(label: string, lost: Error): Error {
-  return new Error(
-    `The reply to the request for ${label} was lost, and the rack could not be asked whether it exists. If it does, ` +
-      `the next apply will say how to import it.\n\n${lost.message}`,
   );
 }

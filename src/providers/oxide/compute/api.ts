@@ -17,7 +17,7 @@ export interface Instance extends Named, Timed {
   readonly enable_jumbo_frames?: boolean;
 }
 
-export const instances: Kind<Instance> = { noun: "instance", path: ["instances"] };
+export const instances: Kind<Instance> = { noun: "instance", path: ["instances"], listed: { by: "project" } };
 
 export interface Disk extends Named, Timed {
   readonly project_id?: string;
@@ -32,7 +32,11 @@ export interface Disk extends Named, Timed {
   readonly state?: { readonly state: string; readonly instance?: string };
 }
 
-export const disks: Kind<Disk> = { noun: "disk", path: ["disks"] };
+export const disks: Kind<Disk> = {
+  noun: "disk",
+  path: ["disks"],
+  listed: { by: "project", holderOf: ({ state }) => state?.instance },
+};
 
 export const IP_VERSIONS: readonly IpVersion[] = ["v4", "v6"];
 

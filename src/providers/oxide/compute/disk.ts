@@ -1,10 +1,12 @@
-import { ArgumentError, bool, fromWire, int, object, string, type Values } from "../../../sdk/index.ts";
+import { ArgumentError, bool, fromWire, int, object, type Review, string, type Values } from "../../../sdk/index.ts";
 import { createNamed, hasFields, type Rack, unlessGone } from "../client/index.ts";
 import { type OxideDataSource, type OxideResource, oxideDataSource, oxideResource } from "../declare.ts";
 import { description, idOf, name, nameOf, reportTimes, times } from "../fields.ts";
+import { images, snapshots } from "../project/api.ts";
 import { type Disk, disks, instances, isWholeGib } from "./api.ts";
 import { detachDisk } from "./instance/disks.ts";
 import { inTurnOf, stopFor } from "./instance/power.ts";
+import { excessOverQuota, isMissing } from "./warnings.ts";
 
 const schema = {
   project_id: idOf("The project that holds it.").required().replaces(),
@@ -63,6 +65,8 @@ export const disk: OxideResource = oxideResource({
     }
   },
 
+  review,
+
   planDeletion({ state, memory, warn }) {
     if (!memory.holder) return;
     warn(
@@ -94,7 +98,7 @@ export const disk: OxideResource = oxideResource({
   },
 
   async read(rack, { state, memory }) {
-    const found = await rack.find(disks, state.id);
+    const found = await rack.findStored(disks, state);
     if (!found) return null;
     memory.holder = found.state?.instance;
     return { ...fromWire(schema, found), ...reportTimes(found) };
@@ -110,6 +114,36 @@ export const disk: OxideResource = oxideResource({
     await rack.remove(disks, state.id);
   },
 });
+
+async function review(rack: Rack, { prior, planned, isReplaced, warn }: Review<typeof schema>): Promise<void> {
+  if (prior && !isReplaced()) return;
+  const foresee = (summary: string, cause: string, field: keyof typeof schema): void => {
+    if (prior) {
+      const loss = `Unless create_before_destroy is set, "${prior.name}" and its data are destroyed before that fails.`;
+      warn("The disk would be destroyed, and its replacement would fail", `${cause} ${loss}`, field);
+    } else {
+      warn(summary, `${cause} The apply will fail unless that changes first.`, field);
+    }
+  };
+
+  for (const [field, kind] of [
+    ["source_image_id", images],
+    ["source_snapshot_id", snapshots],
+  ] as const) {
+    const id = planned[field];
+    if (typeof id === "string" && (await isMissing(rack, kind, id))) {
+      foresee(
+        `The disk's ${kind.noun} does not exist`,
+        `The rack has no ${kind.noun} ${id} that this user can see.`,
+        field,
+      );
+    }
+  }
+  // Oxide does not document whether local disks count against the quota.
+  if (planned.disk_type !== "distributed" || typeof planned.size !== "number") return;
+  const excess = await excessOverQuota(rack, "storage", planned.size);
+  if (excess) foresee("The disk is larger than the silo's quota", `The disk ${excess}.`, "size");
+}
 
 function backendOf(values: Values<typeof schema>): object {
   const { disk_type, source_image_id: image_id, source_snapshot_id: snapshot_id, block_size, read_only } = values;

@@ -24,11 +24,23 @@ export interface ExternalSubnet extends Plain {
   readonly instance_id?: string | null;
 }
 
-export const projects: Kind<Plain> = { noun: "project", path: ["projects"] };
-export const sshKeys: Kind<Plain> = { noun: "SSH key", path: ["me", "ssh-keys"] };
-export const snapshots: Kind<Snapshot> = { noun: "snapshot", path: ["snapshots"] };
-export const images: Kind<Image> = { noun: "image", path: ["images"] };
-export const floatingIps: Kind<FloatingIp> = { noun: "floating IP", path: ["floating-ips"] };
-export const externalSubnets: Kind<ExternalSubnet> = { noun: "external subnet", path: ["external-subnets"] };
-export const affinityGroups: Kind<Plain> = { noun: "affinity group", path: ["affinity-groups"] };
-export const antiAffinityGroups: Kind<Plain> = { noun: "anti-affinity group", path: ["anti-affinity-groups"] };
+export const projects: Kind<Plain> = { noun: "project", path: ["projects"], listed: {} };
+export const sshKeys: Kind<Plain> = { noun: "SSH key", path: ["me", "ssh-keys"], listed: {} };
+export const snapshots: Kind<Snapshot> = { noun: "snapshot", path: ["snapshots"], listed: { by: "project" } };
+export const images: Kind<Image> = { noun: "image", path: ["images"], listed: { by: "project" } };
+export const floatingIps: Kind<FloatingIp> = { noun: "floating IP", path: ["floating-ips"], listed: { by: "project" } };
+export const externalSubnets: Kind<ExternalSubnet> = {
+  noun: "external subnet",
+  path: ["external-subnets"],
+  listed: { by: "project" },
+};
+export const affinityGroups: Kind<Plain> = {
+  noun: "affinity group",
+  path: ["affinity-groups"],
+  listed: { by: "project" },
+};
+export const antiAffinityGroups: Kind<Plain> = {
+  noun: "anti-affinity group",
+  path: ["anti-affinity-groups"],
+  listed: { by: "project" },
+};

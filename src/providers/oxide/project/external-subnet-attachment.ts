@@ -1,7 +1,8 @@
-import { createUnique, unlessGone } from "../client/index.ts";
+import { createUnique } from "../client/index.ts";
 import { type OxideResource, oxideResource } from "../declare.ts";
 import { idOf } from "../fields.ts";
 import { type ExternalSubnet, externalSubnets } from "./api.ts";
+import { detachFrom } from "./detach.ts";
 
 export const externalSubnetAttachment: OxideResource = oxideResource({
   type: "oxide_external_subnet_attachment",
@@ -14,8 +15,8 @@ export const externalSubnetAttachment: OxideResource = oxideResource({
     const path = [...externalSubnets.path, external_subnet_id, "attach"];
     const { id } = await createUnique<ExternalSubnet>(rack, {
       label: `attachment of external subnet ${external_subnet_id}`,
-      async find() {
-        const subnet = await rack.get(externalSubnets, external_subnet_id);
+      async find(looking) {
+        const subnet = await looking.get(externalSubnets, external_subnet_id);
         if (!subnet.instance_id) return undefined;
         if (subnet.instance_id === instance_id.toLowerCase()) return subnet;
         throw new Error(`The external subnet is attached to instance ${subnet.instance_id}. Detach it first.`);
@@ -30,10 +31,6 @@ export const externalSubnetAttachment: OxideResource = oxideResource({
     const subnet = await rack.find(externalSubnets, state.id);
     return subnet?.instance_id ? { external_subnet_id: subnet.id, instance_id: subnet.instance_id } : null;
   },
-  async delete(rack, { state }) {
-    const subnet = await rack.find(externalSubnets, state.id);
-    // If another instance has it now, this attachment is gone already.
-    if (subnet?.instance_id !== state.instance_id.toLowerCase()) return;
-    await rack.call({ method: "POST", path: [...externalSubnets.path, state.id, "detach"] }).catch(unlessGone);
-  },
+  // If another instance has it now, this attachment is gone already.
+  delete: (rack, { state }) => detachFrom(rack, externalSubnets, state.id, state.instance_id),
 });

@@ -1,6 +1,6 @@
 import { collision } from "../../../http/advice.ts";
 import { UNKNOWN } from "../../../sdk/index.ts";
-import { createUnique, hasFields, type Kind } from "../client/index.ts";
+import { createUnique, hasFields, type Kind, type Rack } from "../client/index.ts";
 import { instances } from "../compute/api.ts";
 import { whileStopped } from "../compute/instance/power.ts";
 import { type OxideResource, oxideResource } from "../declare.ts";
@@ -26,9 +26,8 @@ function member(type: string, groups: Kind<Plain>): OxideResource {
       const [group_id, instance_id] = splitId(id, "GROUP_ID/INSTANCE_ID");
       return { group_id, instance_id };
     },
-    async review(rack, { prior, planned: { group_id, instance_id }, warn }) {
-      // The engine plans a replacement a second time, as a new object.
-      if (prior || instance_id === UNKNOWN) return;
+    async review(rack, { prior, planned: { group_id, instance_id }, isReplaced, warn }) {
+      if ((prior && !isReplaced()) || instance_id === UNKNOWN) return;
       const instance = await rack.find(instances, instance_id);
       if (!instance || instance.run_state === "stopped") return;
       const group = group_id === UNKNOWN ? `an ${groups.noun}` : `${groups.noun} ${group_id}`;
@@ -42,14 +41,14 @@ function member(type: string, groups: Kind<Plain>): OxideResource {
       const id = `${group_id}/${instance_id}`;
       const members = membersOf(group_id);
       const label = `membership of instance ${instance_id} in ${groups.noun} ${group_id}`;
-      const find = (): Promise<object | undefined> => rack.find(members, instance_id);
+      const find = (from: Rack): Promise<object | undefined> => from.find(members, instance_id);
 
       // Nothing is stopped for a request that is bound to fail.
       const [group, instance] = await Promise.all([rack.get(groups, group_id), rack.get(instances, instance_id)]);
       if (!hasFields(group, { project_id: instance.project_id })) {
         throw new Error(`The instance and the ${groups.noun} are in different projects.`);
       }
-      if (await find()) throw collision(`The ${label}`, id);
+      if (await find(rack)) throw collision(`The ${label}`, id);
 
       await whileStopped(rack, instance.id, async () => {
         const send = (): Promise<object> => rack.call({ method: "POST", path: [...members.path, instance_id] });

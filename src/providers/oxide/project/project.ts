@@ -9,7 +9,7 @@ import {
 } from "../declare.ts";
 import { description, name } from "../fields.ts";
 import { vpcs } from "../vpc/api.ts";
-import { isDefaultVpc, labels, refuseToDelete, removeVpc } from "../vpc/defaults.ts";
+import { contentsOf, isDefaultVpc, labels, refuseToDelete, removeVpc } from "../vpc/defaults.ts";
 import {
   affinityGroups,
   antiAffinityGroups,
@@ -41,10 +41,10 @@ export const projectResource: OxideResource = namedResource({
     const project = await rack.find(projects, state.id);
     if (!project) return;
     const query = { project: project.id };
-    const networks = await rack.list(vpcs, query);
+    const networks = await contentsOf(rack, vpcs, query);
     // Checked first, so that a project which must stay does not lose its default VPC.
     const contents = await Promise.all([
-      ...CONTENTS.map(async (kind) => labels(kind.noun, await rack.list(kind, query))),
+      ...CONTENTS.map(async (kind) => labels(kind.noun, await contentsOf(rack, kind, query))),
       ...networks.map(async (vpc) => ((await isDefaultVpc(rack, vpc, project)) ? [] : labels(vpcs.noun, [vpc]))),
     ]);
     refuseToDelete("project", contents.flat());

@@ -35,9 +35,9 @@ export const addressLot: OxideResource = oxideResource({
   async create(rack, { values: { name, description, kind, blocks: wanted }, save }) {
     const blocks = wanted.map(({ first_address, last_address }) => ({ first_address, last_address }));
     const keys = (ranges: readonly Range[]): Set<string> => new Set(ranges.map(rangeKey));
-    const { lot } = await createUnique(rack, {
+    const { lot } = await createUnique<AddressLot>(rack, {
       label: `address lot ${JSON.stringify(name)}`,
-      find: () => rack.find(addressLots, name),
+      find: (looking) => looking.find(addressLots, name),
       send: () => rack.create(addressLots, { name, description, kind, blocks }),
       isAsSent: (found) =>
         hasFields(found.lot, { description, kind }) && isDeepStrictEqual(keys(found.blocks), keys(blocks)),

@@ -19,10 +19,10 @@ export interface SamlProvider extends Named, Timed {
   readonly group_attribute_name?: string | null;
 }
 
-export const ipPools: Kind<Pool> = { noun: "IP pool", path: ["system", "ip-pools"] };
+export const ipPools: Kind<Pool> = { noun: "IP pool", path: ["system", "ip-pools"], listed: {} };
 export const linkedIpPools: Kind<LinkedPool> = { noun: "IP pool", path: ["ip-pools"] };
-export const subnetPools: Kind<Pool> = { noun: "subnet pool", path: ["system", "subnet-pools"] };
-export const silos: Kind<Silo> = { noun: "silo", path: ["system", "silos"] };
+export const subnetPools: Kind<Pool> = { noun: "subnet pool", path: ["system", "subnet-pools"], listed: {} };
+export const silos: Kind<Silo> = { noun: "silo", path: ["system", "silos"], listed: {} };
 export const samlProviders: Kind<SamlProvider> = {
   noun: "SAML identity provider",
   path: ["system", "identity-providers", "saml"],

@@ -1,5 +1,5 @@
 import { ArgumentError, bool, list, UNKNOWN } from "../../../sdk/index.ts";
-import { createNamed, type Kind, type Rack, unlessGone } from "../client/index.ts";
+import { createNamed, type Kind, type Rack, relisted, unlessGone } from "../client/index.ts";
 import {
   listDataSource,
   namedDataSource,
@@ -52,10 +52,10 @@ export const ipPool: OxideResource = namedResource({
     await send(rack, id, "add", ranges ?? []);
   },
   async read(rack, { state, memory }) {
-    const pool = await rack.find(ipPools, state.id);
+    const pool = await rack.findStored(ipPools, state);
     if (!pool) return null;
     memory.version = pool.ip_version;
-    return { ...reportNamed(schema, pool), ranges: await rangesOf(rack, pool.id) };
+    return { ...reportNamed(schema, pool), ranges: [...(await rangesOf(rack, pool.id, state.ranges))] };
   },
   async update(rack, { prior, values: { name, description, ranges }, changed }) {
     if (changed.has("name") || changed.has("description")) await rack.update(ipPools, prior.id, { name, description });
@@ -64,7 +64,7 @@ export const ipPool: OxideResource = namedResource({
     await send(rack, prior.id, "add", without(ranges, prior.ranges));
   },
   async delete(rack, { state }) {
-    const present = await rangesOf(rack, state.id).catch(unlessGone);
+    const present = await relisted(rack, (from) => listRanges(from, state.id)).catch(unlessGone);
     if (!present) return;
     const unseen = without(present, state.ranges).map(rangeKey);
     if (unseen.length > 0)
@@ -90,7 +90,16 @@ export const systemIpPoolsData: OxideDataSource = listDataSource({
   sortBy: "id_ascending",
 });
 
-async function rangesOf(rack: Rack, pool: string): Promise<Range[]> {
+/** That the list lacks one of the `expected` ranges is not taken on trust. */
+function rangesOf(rack: Rack, pool: string, expected: readonly Range[] | null): Promise<readonly Range[]> {
+  return relisted(
+    rack,
+    (from) => listRanges(from, pool),
+    (found) => without(expected, found).length === 0,
+  );
+}
+
+async function listRanges(rack: Rack, pool: string): Promise<Range[]> {
   const kind: Kind<{ range: { first: string; last: string } }> = {
     noun: "range",
     path: [...ipPools.path, pool, "ranges"],
@@ -99,8 +108,12 @@ async function rangesOf(rack: Rack, pool: string): Promise<Range[]> {
 }
 
 async function send(rack: Rack, pool: string, action: "add" | "remove", ranges: readonly Range[]): Promise<void> {
-  for (const { first_address: first, last_address: last } of ranges) {
-    await rack.call({ method: "POST", path: [...ipPools.path, pool, "ranges", action], body: { first, last } });
+  for (const each of ranges) {
+    const body = { first: each.first_address, last: each.last_address };
+    await rack.change({ method: "POST", path: [...ipPools.path, pool, "ranges", action], body }, async (looking) => {
+      const isThere = without([each], await rangesOf(looking, pool, [each])).length === 0;
+      return isThere === (action === "add");
+    });
   }
 }
 

@@ -1,5 +1,5 @@
 import { bool, type Field } from "../../../sdk/index.ts";
-import { createUnique, type Kind, type Rack, unlessGone } from "../client/index.ts";
+import { ApiError, createUnique, findListed, type Kind, type Rack, unlessGone } from "../client/index.ts";
 import { type OxideResource, oxideResource } from "../declare.ts";
 import { idOf, isUuid, splitId } from "../fields.ts";
 import { ipPools, type LinkedPool, type Pool, silos, subnetPools } from "./api.ts";
@@ -19,8 +19,8 @@ function siloLink(stem: string, pools: Kind<Pool>): OxideResource {
   /** Asks the silo, since a pool's own list leaves out silos that are not discoverable. */
   async function findLink(rack: Rack, pool: string, silo: string): Promise<LinkedPool | undefined> {
     const linked: Kind<LinkedPool> = { noun: pools.noun, path: [...silos.path, silo, ...pools.path.slice(-1)] };
-    const all = await rack.list(linked).catch(unlessGone);
-    return all?.find(({ id, name }) => id === pool.toLowerCase() || name === pool);
+    const isIt = ({ id, name }: LinkedPool): boolean => id === pool.toLowerCase() || name === pool;
+    return findListed(rack, (from) => from.list(linked), isIt).catch(unlessGone);
   }
 
   return oxideResource({
@@ -41,7 +41,7 @@ function siloLink(stem: string, pools: Kind<Pool>): OxideResource {
       const id = `${pool}/${silo}`;
       await createUnique<{ is_default: boolean }>(rack, {
         label: `link from ${pools.noun} ${pool} to silo ${silo}`,
-        find: () => findLink(rack, pool, silo),
+        find: (looking) => findLink(looking, pool, silo),
         send: () => rack.create(linksOf(pool), { silo, is_default }),
         isAsSent: (link) => link.is_default === is_default,
         importId: () => id,
@@ -59,7 +59,11 @@ function siloLink(stem: string, pools: Kind<Pool>): OxideResource {
     update: (rack, { prior, values: { is_default } }) =>
       rack.update(linksOf(prior[poolId]), prior.silo_id, { is_default }),
     async delete(rack, { state: { [poolId]: pool, silo_id } }) {
-      if (await findLink(rack, pool, silo_id)) await rack.remove(linksOf(pool), silo_id);
+      await rack.remove(linksOf(pool), silo_id).catch(async (error: unknown) => {
+        // The rack may check what the silo still uses of the pool before it checks that there is a link.
+        const isRefused = error instanceof ApiError && error.status === 400;
+        if (!isRefused || (await findLink(rack, pool, silo_id))) throw error;
+      });
     },
   });
 }

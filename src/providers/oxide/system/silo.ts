@@ -74,15 +74,15 @@ export const silo: OxideResource = namedResource({
     const mapped_fleet_roles = normalRoles(values.mapped_fleet_roles);
     const { id } = await createNamed(rack, silos, {
       body: { ...fields, mapped_fleet_roles, quotas, tls_certificates: config.tls_certificates },
-      isAsSent: async (found) =>
+      isAsSent: async (found, looking) =>
         hasFields(found, fields) &&
         isDeepStrictEqual(normalRoles(found.mapped_fleet_roles ?? {}), mapped_fleet_roles) &&
-        hasFields(await quotasOf(rack, found.id), quotas),
+        hasFields(await quotasOf(looking, found.id), quotas),
     });
     save({ id });
   },
   async read(rack, { state }) {
-    const found = await rack.find(silos, state.id);
+    const found = await rack.findStored(silos, state);
     if (!found) return null;
     return {
       ...reportNamed(schema, found),

@@ -1,5 +1,5 @@
 import { ArgumentError, int, string } from "../../../sdk/index.ts";
-import { createUnique, hasFields, type Kind, type Rack, unlessGone } from "../client/index.ts";
+import { createUnique, findListed, hasFields, type Kind, type Rack, unlessGone } from "../client/index.ts";
 import { type OxideResource, oxideResource } from "../declare.ts";
 import { goTime, isBetween, isNotEmpty, splitId, type Timed, times } from "../fields.ts";
 import { isAsAsked, network, versionOf } from "../networks.ts";
@@ -50,7 +50,12 @@ export const subnetPoolMember: OxideResource = oxideResource({
     };
     const { id } = await createUnique<Member>(rack, {
       label: `subnet pool member ${subnet}`,
-      find: async () => (await rack.list(membersOf(pool))).find((member) => isAsAsked(subnet, member.subnet)),
+      find: (looking) =>
+        findListed(
+          looking,
+          (from) => from.list(membersOf(pool)),
+          (member) => isAsAsked(subnet, member.subnet),
+        ),
       send: () => rack.call({ method: "POST", path: [...membersOf(pool).path, "add"], body: { subnet, ...limits } }),
       isAsSent: (member) => hasFields(member, limits),
       importId: (member) => `${pool}/${member.id}`,
@@ -67,10 +72,17 @@ export const subnetPoolMember: OxideResource = oxideResource({
     // The request names only the network, which may be another member's by now.
     const member = await findMember(rack, state.subnet_pool_id, state.id);
     const path = [...membersOf(state.subnet_pool_id).path, "remove"];
-    if (member) await rack.call({ method: "POST", path, body: { subnet: member.subnet } }).catch(unlessGone);
+    if (!member) return;
+    const isGone = async (looking: Rack): Promise<boolean> =>
+      !(await findMember(looking, state.subnet_pool_id, state.id));
+    await rack.change({ method: "POST", path, body: { subnet: member.subnet } }, isGone).catch(unlessGone);
   },
 });
 
-async function findMember(rack: Rack, pool: string, id: string): Promise<Member | undefined> {
-  return (await rack.list(membersOf(pool)).catch(unlessGone))?.find((member) => member.id === id);
+function findMember(rack: Rack, pool: string, id: string): Promise<Member | undefined> {
+  return findListed(
+    rack,
+    (from) => from.list(membersOf(pool)),
+    (member) => member.id === id,
+  ).catch(unlessGone);
 }

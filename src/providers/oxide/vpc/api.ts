@@ -56,8 +56,12 @@ export interface FirewallRule extends Timed {
   };
 }
 
-export const vpcs: Kind<Vpc> = { noun: "VPC", path: ["vpcs"] };
-export const vpcSubnets: Kind<VpcSubnet> = { noun: "VPC subnet", path: ["vpc-subnets"] };
-export const vpcRouters: Kind<VpcRouter> = { noun: "VPC router", path: ["vpc-routers"] };
-export const routes: Kind<Route> = { noun: "route", path: ["vpc-router-routes"] };
-export const internetGateways: Kind<InternetGateway> = { noun: "internet gateway", path: ["internet-gateways"] };
+export const vpcs: Kind<Vpc> = { noun: "VPC", path: ["vpcs"], listed: { by: "project" } };
+export const vpcSubnets: Kind<VpcSubnet> = { noun: "VPC subnet", path: ["vpc-subnets"], listed: { by: "vpc" } };
+export const vpcRouters: Kind<VpcRouter> = { noun: "VPC router", path: ["vpc-routers"], listed: { by: "vpc" } };
+export const routes: Kind<Route> = { noun: "route", path: ["vpc-router-routes"], listed: { by: "router" } };
+export const internetGateways: Kind<InternetGateway> = {
+  noun: "internet gateway",
+  path: ["internet-gateways"],
+  listed: { by: "vpc" },
+};

@@ -1,4 +1,5 @@
-import type { Named, Rack } from "../client/index.ts";
+import type { Query } from "../../../http/paths.ts";
+import { type Kind, type Named, type Rack, relisted } from "../client/index.ts";
 import type { Timed } from "../fields.ts";
 import { internetGateways, type Vpc, type VpcSubnet, vpcRouters, vpcSubnets, vpcs } from "./api.ts";
 import { readRules } from "./firewall/rule-set.ts";
@@ -14,7 +15,7 @@ const MOST_NAMED = 10;
 
 /** Deletes a VPC, with its default subnet if that is untouched and alone. Otherwise nothing is deleted. */
 export async function removeVpc(rack: Rack, vpc: Vpc): Promise<void> {
-  const subnets = await rack.list(vpcSubnets, { vpc: vpc.id });
+  const subnets = await contentsOf(rack, vpcSubnets, { vpc: vpc.id });
   refuseToDelete(
     "VPC",
     labels(
@@ -32,10 +33,10 @@ export async function isDefaultVpc(rack: Rack, vpc: Vpc, project: Timed): Promis
   if (!hasDefaults || !cameWith(vpc, project)) return false;
   const query = { vpc: vpc.id };
   const [subnets, routers, gateways, rules] = await Promise.all([
-    rack.list(vpcSubnets, query),
-    rack.list(vpcRouters, query),
-    rack.list(internetGateways, query),
-    readRules(rack, query),
+    contentsOf(rack, vpcSubnets, query),
+    contentsOf(rack, vpcRouters, query),
+    contentsOf(rack, internetGateways, query),
+    relisted(rack, (from) => readRules(from, query)),
   ]);
   return (
     subnets.every((subnet) => isDefaultSubnet(subnet, vpc)) &&
@@ -45,6 +46,11 @@ export async function isDefaultVpc(rack: Rack, vpc: Vpc, project: Timed): Promis
       (rule) => DEFAULT_RULES.includes(rule.name) && rule.priority === DEFAULT_PRIORITY && cameWith(rule, vpc),
     )
   );
+}
+
+/** A list on which a deletion depends. */
+export function contentsOf<T>(rack: Rack, kind: Kind<T>, parent: Query): Promise<readonly T[]> {
+  return relisted(rack, (from) => from.list(kind, parent));
 }
 
 export function labels(noun: string, objects: readonly Named[]): string[] {

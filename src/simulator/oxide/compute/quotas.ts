@@ -1,4 +1,5 @@
 import { noCapacity } from "../api/errors.ts";
+import type { Router } from "../api/router.ts";
 import type { Rack } from "../rack.ts";
 import type { Instance } from "../rows.ts";
 
@@ -6,16 +7,24 @@ function total<Field extends string>(rows: readonly Record<Field, number>[], fie
   return rows.reduce((sum, row) => sum + row[field], 0);
 }
 
-/** Disks and snapshots count against the silo's storage. */
-export function requireStorage(rack: Rack, bytes: number): void {
-  const used = total([...rack.disks.all(), ...rack.snapshots.all()], "size");
-  if (used + bytes > rack.silo.internal.quotas.storage) throw noCapacity("Storage Limit Exceeded");
+/** Disks and snapshots count against the silo's storage. A stopped instance counts for nothing. */
+function provisioned(rack: Rack): Record<"cpus" | "memory" | "storage", number> {
+  const active = rack.instances.all().filter(({ run_state }) => run_state !== "stopped");
+  const storage = total([...rack.disks.all(), ...rack.snapshots.all()], "size");
+  return { cpus: total(active, "ncpus"), memory: total(active, "memory"), storage };
 }
 
-/** A stopped instance counts for nothing. */
+export function requireStorage(rack: Rack, bytes: number): void {
+  if (provisioned(rack).storage + bytes > rack.silo.internal.quotas.storage) throw noCapacity("Storage Limit Exceeded");
+}
+
 export function requireRoomToRun(rack: Rack, instance: Instance): void {
-  const active = [instance, ...rack.instances.all().filter(({ run_state }) => run_state !== "stopped")];
+  const used = provisioned(rack);
   const { cpus, memory } = rack.silo.internal.quotas;
-  if (total(active, "ncpus") > cpus) throw noCapacity("vCPU Limit Exceeded");
-  if (total(active, "memory") > memory) throw noCapacity("Memory Limit Exceeded");
+  if (used.cpus + instance.ncpus > cpus) throw noCapacity("vCPU Limit Exceeded");
+  if (used.memory + instance.memory > memory) throw noCapacity("Memory Limit Exceeded");
+}
+
+export function serveUtilization(api: Router, rack: Rack): void {
+  api.get("utilization", () => ({ capacity: rack.silo.internal.quotas, provisioned: provisioned(rack) }));
 }

@@ -13,7 +13,7 @@ export async function prepareInterfaces(
   prior: readonly WantedInterface[],
   wanted: readonly WantedInterface[],
 ): Promise<(() => Promise<void>) | undefined> {
-  const found = await listInterfaces(rack, instance);
+  const found = await listInterfaces(rack, instance, [...prior, ...wanted]);
   const kept = new Map<NetworkInterface, WantedInterface>();
   const added: WantedInterface[] = [];
   for (const each of wanted) {
@@ -55,7 +55,7 @@ export async function prepareInterfaces(
       const isAsSent = (one: NetworkInterface): boolean => fulfils(asWanted(one), added[index] as WantedInterface);
       await createNamed(rack, networkInterfaces, { parent: { instance }, body, isAsSent });
     }
-    const next = (await listInterfaces(rack, instance)).find(({ name }) => name === nextPrimary?.name);
+    const next = (await listInterfaces(rack, instance, wanted)).find(({ name }) => name === nextPrimary?.name);
     if (next && !next.primary) await edit(rack, next, { primary: true });
   };
 }

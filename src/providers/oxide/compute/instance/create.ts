@@ -2,7 +2,7 @@ import type { Creation } from "../../../../sdk/index.ts";
 import { createNamed, hasFields, type Rack } from "../../client/index.ts";
 import { instances } from "../api.ts";
 import { attachedDisks, diskOrder, freeDisks } from "./disks.ts";
-import { externalIpsBody, ipChanges, listExternalIps } from "./external-ips.ts";
+import { externalIpsBody, externalIpsOf, ipChanges } from "./external-ips.ts";
 import { groupsOf } from "./groups.ts";
 import { isSameSet, normalIds } from "./ids.ts";
 import { asWanted, fulfilAll, interfaceBody, listInterfaces } from "./interfaces.ts";
@@ -38,7 +38,7 @@ export async function create(rack: Rack, { values, memory, save }: Creation<Inst
       user_data: values.user_data ?? "",
       start: starts,
     },
-    isAsSent: (candidate) => isAsSent(rack, candidate.id, values),
+    isAsSent: (candidate, looking) => isAsSent(looking, candidate.id, values),
   });
   save({ id });
   // The rack answers with a stopped instance if it has no room to run it. Asking again brings out the reason.
@@ -55,10 +55,10 @@ function plainFields(values: InstanceValues): { name: string } {
 async function isAsSent(rack: Rack, id: string, values: InstanceValues): Promise<boolean> {
   const instance = await whenReady(rack, id);
   const [disks, interfaces, ips, groups, keys] = await Promise.all([
-    attachedDisks(rack, id),
-    listInterfaces(rack, id),
-    listExternalIps(rack, id),
-    groupsOf(rack, id),
+    attachedDisks(rack, instance, diskOrder(values)),
+    listInterfaces(rack, id, values.network_interfaces),
+    externalIpsOf(rack, id, values.external_ips),
+    groupsOf(rack, id, values.anti_affinity_groups),
     sshKeysOf(rack, id),
   ]);
   const { attach } = ipChanges(ips, null, values.external_ips);

@@ -1,5 +1,5 @@
 import { type Memory, type Planning, UNKNOWN } from "../../../../sdk/index.ts";
-import type { Rack } from "../../client/index.ts";
+import { completed, type Rack } from "../../client/index.ts";
 import { type Disk, disks, type Instance, instances, partsOf } from "../api.ts";
 import { ifKnown, inKnownOrder, isSameSet, normalIds, without } from "./ids.ts";
 import type { InstanceSchema, InstanceValues } from "./schema.ts";
@@ -15,8 +15,19 @@ export function diskOrder({ boot_disk_id, disk_attachments }: DiskValues): strin
   return normalIds([boot_disk_id, ...(disk_attachments ?? [])]);
 }
 
-export async function attachedDisks(rack: Rack, instanceId: string): Promise<string[]> {
-  return (await rack.list(partsOf(instanceId, "disks", "disk"))).map(({ id }) => id);
+/** The ids of an instance's disks. Any of the `expected` ones that the list lacks is asked where it is. */
+export async function attachedDisks(rack: Rack, instance: Instance, expected: readonly string[]): Promise<string[]> {
+  const wanted = normalIds([instance.boot_disk_id, ...expected]);
+  const shelved = (await rack.heldBy(disks, instance))?.map(({ id }) => id);
+  if (shelved && isSameSet(shelved, wanted)) return shelved;
+
+  const listed = await rack.list(partsOf(instance.id, "disks", "disk"));
+  return completed(
+    listed.map(({ id }) => id),
+    wanted,
+    (id) => id,
+    async (id) => ((await rack.find(disks, id))?.state?.instance === instance.id ? id : undefined),
+  );
 }
 
 /** Reads disks that are about to be attached, so that one that is missing or taken is refused before any change. */

@@ -1,14 +1,38 @@
 import { list, object, pair, string } from "../../../../sdk/index.ts";
-import { type Rack, unlessGone } from "../../client/index.ts";
+import { completed, type Rack, relisted } from "../../client/index.ts";
 import { type OxideDataSource, oxideDataSource } from "../../declare.ts";
 import { idOf } from "../../fields.ts";
 import { versionOf } from "../../networks.ts";
+import { floatingIps } from "../../project/api.ts";
+import { detachFrom } from "../../project/detach.ts";
 import { type ExternalIp, instances } from "../api.ts";
 import { normalIds, without } from "./ids.ts";
 import type { EphemeralIp, ExternalIps } from "./schema.ts";
 
+/** An instance's external IPs. That the list lacks one of the `expected` ones is not taken on trust. */
+export async function externalIpsOf(
+  rack: Rack,
+  instanceId: string,
+  expected: ExternalIps | null,
+): Promise<ExternalIp[]> {
+  const listed = await relisted(
+    rack,
+    (from) => listExternalIps(from, instanceId),
+    (found) => ephemeralOf(found).length >= (expected?.ephemeral?.length ?? 0),
+  );
+  return completed<ExternalIp>(
+    listed,
+    floatingIds(expected),
+    ({ id }) => id,
+    async (id) => {
+      const found = await rack.find(floatingIps, id);
+      return found?.instance_id === instanceId ? { kind: "floating", id, ip: found.ip } : undefined;
+    },
+  );
+}
+
 /** This list has no pages, and takes no `limit`. */
-export async function listExternalIps(rack: Rack, instanceId: string): Promise<ExternalIp[]> {
+async function listExternalIps(rack: Rack, instanceId: string): Promise<ExternalIp[]> {
   const path = [...instances.path, instanceId, "external-ips"];
   const items = (await rack.call<{ items?: ExternalIp[] } | undefined>({ method: "GET", path }))?.items;
   if (!Array.isArray(items)) throw new Error("The reply holds no list of external IPs.");
@@ -84,24 +108,24 @@ export function ipChanges(found: ExternalIp[], prior: ExternalIps | null, wanted
 
 export async function detachIps(rack: Rack, instanceId: string, { detach }: IpChanges): Promise<void> {
   for (const { ip_version } of detach.ephemeral) {
-    await rack.call({
-      method: "DELETE",
-      path: ephemeralPath(instanceId),
-      query: { ip_version: ip_version ?? undefined },
-    });
+    const isHeld = (found: readonly ExternalIp[]): boolean =>
+      ephemeralOf(found).some((ip) => ip.ip_version === ip_version);
+    await rack.change(
+      { method: "DELETE", path: ephemeralPath(instanceId), query: { ip_version: ip_version ?? undefined } },
+      async (looking) => !isHeld(await relisted(looking, (from) => listExternalIps(from, instanceId), isHeld)),
+    );
   }
-  for (const id of detach.floating) {
-    await rack.call({ method: "POST", path: ["floating-ips", id, "detach"] }).catch(unlessGone);
-  }
+  for (const id of detach.floating) await detachFrom(rack, floatingIps, id, instanceId);
 }
 
 export async function attachIps(rack: Rack, instanceId: string, { attach }: IpChanges): Promise<void> {
   for (const ip of attach.ephemeral) {
-    await rack.call({ method: "POST", path: ephemeralPath(instanceId), body: selectorOf(ip) });
+    // An instance has at most one of each IP version, and the rack answers a second request with that one.
+    await rack.call({ method: "POST", path: ephemeralPath(instanceId), body: selectorOf(ip), repeatable: true });
   }
   for (const id of attach.floating) {
     const body = { kind: "instance", parent: instanceId };
-    await rack.call({ method: "POST", path: ["floating-ips", id, "attach"], body, repeatable: true });
+    await rack.call({ method: "POST", path: [...floatingIps.path, id, "attach"], body, repeatable: true });
   }
 }
 
@@ -126,7 +150,11 @@ export const externalIpsLookup: OxideDataSource = oxideDataSource({
     ).computed(),
   },
   async read(rack, { config }) {
-    const found = await listExternalIps(rack, config.instance_id);
+    const found = await relisted(
+      rack,
+      (from) => listExternalIps(from, config.instance_id),
+      ({ length }) => length > 0,
+    );
     return { id: config.instance_id, external_ips: found.map(({ ip, kind }) => ({ ip, kind })) };
   },
 });

@@ -1,9 +1,16 @@
-import { ApiError, type Rack, unlessGone } from "../../client/index.ts";
+import { ApiError, completed, type Rack, unlessGone } from "../../client/index.ts";
 import { partsOf } from "../api.ts";
+import { normalIds } from "./ids.ts";
 
-/** The ids of an instance's anti-affinity groups. */
-export async function groupsOf(rack: Rack, instanceId: string): Promise<string[]> {
-  return (await rack.list(partsOf(instanceId, "anti-affinity-groups", "anti-affinity group"))).map(({ id }) => id);
+/** The ids of an instance's anti-affinity groups. Any of the `expected` ones that the list lacks is asked itself. */
+export async function groupsOf(rack: Rack, instanceId: string, expected: readonly string[] | null): Promise<string[]> {
+  const listed = await rack.list(partsOf(instanceId, "anti-affinity-groups", "anti-affinity group"));
+  return completed(
+    listed.map(({ id }) => id),
+    normalIds(expected),
+    (id) => id,
+    (id) => rack.call({ method: "GET", path: memberPath(instanceId, id) }).then(() => id, unlessGone),
+  );
 }
 
 /** The instance must be stopped. */

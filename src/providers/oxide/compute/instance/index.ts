@@ -5,6 +5,7 @@ import { create } from "./create.ts";
 import { plan } from "./plan.ts";
 import { inTurnOf, stop } from "./power.ts";
 import { read } from "./read.ts";
+import { review } from "./review.ts";
 import { schema, validate } from "./schema.ts";
 import { update } from "./update.ts";
 import { upgrades } from "./upgrades.ts";
@@ -20,6 +21,7 @@ export const instance: OxideResource = oxideResource({
   upgrades,
   validate,
   plan,
+  review,
   create,
   read,
   update,

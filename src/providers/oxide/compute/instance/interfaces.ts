@@ -1,17 +1,26 @@
 import type { Planning } from "../../../../sdk/index.ts";
-import type { Rack } from "../../client/index.ts";
+import { completed, type Rack } from "../../client/index.ts";
 import { goTime } from "../../fields.ts";
-import { type IpVersion, versionOf } from "../../networks.ts";
+import { type IpVersion, normalIp, versionOf } from "../../networks.ts";
 import { vpcSubnets, vpcs } from "../../vpc/api.ts";
 import { IP_VERSIONS, type NetworkInterface, networkInterfaces, type Stack } from "../api.ts";
-import { normalAddress, normalRange } from "./addresses.ts";
 import { ifKnown, inKnownOrder, isSameSet } from "./ids.ts";
 import type { AttachedInterface, InstanceSchema, InstanceValues, IpConfig, WantedInterface } from "./schema.ts";
 
 type InterfaceValues = Pick<InstanceValues, "network_interfaces" | "attached_network_interfaces">;
 
-export function listInterfaces(rack: Rack, instance: string): Promise<NetworkInterface[]> {
-  return rack.list(networkInterfaces, { instance });
+/** An instance's interfaces. Any of the `expected` ones that the list lacks is asked for by name. */
+export async function listInterfaces(
+  rack: Rack,
+  instance: string,
+  expected: readonly WantedInterface[] | null,
+): Promise<NetworkInterface[]> {
+  return completed(
+    await rack.list(networkInterfaces, { instance }),
+    (expected ?? []).map(({ name }) => name),
+    ({ name }) => name,
+    (name) => rack.find(networkInterfaces, name, { instance }),
+  );
 }
 
 /** The request for a new interface. It must name the VPC and the subnet, of which we have the ids. */
@@ -52,16 +61,15 @@ export function asWanted(found: NetworkInterface): WantedInterface & { transit_i
 export function canBecome(actual: WantedInterface, wanted: WantedInterface): boolean {
   const hasAddress = (version: IpVersion): boolean => {
     const [has, wants] = [actual.ip_config[version]?.ip, wanted.ip_config[version]?.ip];
-    return has && wants ? wants === "auto" || normalAddress(has) === normalAddress(wants) : has === wants;
+    return has && wants ? wants === "auto" || normalIp(has) === normalIp(wants) : has === wants;
   };
   const isSame = (id: "vpc_id" | "subnet_id"): boolean => actual[id].toLowerCase() === wanted[id].toLowerCase();
   return isSame("vpc_id") && isSame("subnet_id") && IP_VERSIONS.every(hasAddress);
 }
 
 export function fulfils(actual: WantedInterface, wanted: WantedInterface): boolean {
-  const normal = (ranges: string[]): string[] => ranges.map((range) => normalRange(range) ?? range);
   const [has, wants] = [actual.transit_ips, wanted.transit_ips];
-  const hasRanges = wants === null || (has !== null && isSameSet(normal(has), normal(wants)));
+  const hasRanges = wants === null || (has !== null && isSameSet(has.map(normalIp), wants.map(normalIp)));
   return (
     actual.name === wanted.name && actual.description === wanted.description && hasRanges && canBecome(actual, wanted)
   );

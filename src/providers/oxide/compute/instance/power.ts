@@ -61,10 +61,7 @@ export function whenReady(rack: Rack, instanceId: string): Promise<Instance> {
 /** Ctrl-C or the timeout may come before this or in the middle of it, and must not leave the instance stopped. */
 async function restart(rack: Rack, instanceId: string, failure?: unknown): Promise<void> {
   try {
-    await start(rack, instanceId).catch((error) => {
-      const tidying = rack.tidying();
-      return tidying === rack ? Promise.reject(error) : start(tidying, instanceId);
-    });
+    await start(rack.tidying(), instanceId);
   } catch (error) {
     const summary = `The instance ${instanceId} was stopped for this change, and could not be started again.`;
     const reasons = [failure, summary, error].filter(Boolean);

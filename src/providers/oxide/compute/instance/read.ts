@@ -1,9 +1,9 @@
 import type { Reading, Report } from "../../../../sdk/index.ts";
-import type { Rack } from "../../client/index.ts";
+import { type Rack, relisted } from "../../client/index.ts";
 import { reportTimes } from "../../fields.ts";
 import { type Instance, instances, partsOf } from "../api.ts";
-import { attachedDisks, rememberBootDisk, reportDisks } from "./disks.ts";
-import { listExternalIps, reportExternalIps } from "./external-ips.ts";
+import { attachedDisks, diskOrder, rememberBootDisk, reportDisks } from "./disks.ts";
+import { externalIpsOf, reportExternalIps } from "./external-ips.ts";
 import { groupsOf } from "./groups.ts";
 import { listInterfaces, reportInterfaces } from "./interfaces.ts";
 import type { Shared } from "./plan.ts";
@@ -12,14 +12,14 @@ import type { InstanceSchema, InstanceValues } from "./schema.ts";
 
 export async function read(rack: Rack, reading: Reading<InstanceSchema>): Promise<Report<InstanceValues> | null> {
   const { state, memory, imported } = reading;
-  const instance = await rack.find(instances, state.id);
+  const instance = await rack.findStored(instances, state);
   if (!instance) return null;
   const { id, project_id, name, description, hostname, ncpus, enable_jumbo_frames } = instance;
   const [disks, interfaces, ips, groups, keys] = await Promise.all([
-    attachedDisks(rack, id),
-    listInterfaces(rack, id),
-    listExternalIps(rack, id),
-    imported || state.anti_affinity_groups ? groupsOf(rack, id) : undefined,
+    attachedDisks(rack, instance, diskOrder(state)),
+    listInterfaces(rack, id, state.network_interfaces),
+    externalIpsOf(rack, id, state.external_ips),
+    imported || state.anti_affinity_groups ? groupsOf(rack, id, state.anti_affinity_groups) : undefined,
     // Keys matter only at creation. One that has been deleted since must not replace the instance.
     imported ? sshKeysOf(rack, id) : undefined,
   ]);
@@ -44,8 +44,10 @@ export async function read(rack: Rack, reading: Reading<InstanceSchema>): Promis
   };
 }
 
+/** Nothing later corrects a list that was cut short, and other keys replace the instance. */
 export async function sshKeysOf(rack: Rack, instanceId: string): Promise<string[]> {
-  return (await rack.list(partsOf(instanceId, "ssh-public-keys", "SSH key"))).map(({ id }) => id);
+  const keys = partsOf(instanceId, "ssh-public-keys", "SSH key");
+  return (await relisted(rack, (from) => from.list(keys))).map(({ id }) => id);
 }
 
 function powerOf(instance: Instance): string {

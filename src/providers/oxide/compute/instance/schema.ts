@@ -15,9 +15,8 @@ import {
   type Values,
 } from "../../../../sdk/index.ts";
 import { description, idOf, name, nameOf, times } from "../../fields.ts";
-import { versionOf } from "../../networks.ts";
+import { isNetwork, normalIp, versionOf } from "../../networks.ts";
 import { GIB, isWholeGib } from "../api.ts";
-import { normalAddress, normalRange } from "./addresses.ts";
 
 const MOST_DISKS = 12;
 const MOST_INTERFACES = 8;
@@ -38,7 +37,7 @@ function wantedAddress(family: 4 | 6): Field<{ ip: string } | null> {
     ip === "auto" || (isIP(ip) === family && !ip.includes("%"))
       ? undefined
       : `must be an IPv${family} address or "auto"`;
-  const ip = string("An address in the subnet, or `auto`.").required().check(isAddress).comparedAs(normalAddress);
+  const ip = string("An address in the subnet, or `auto`.").required().check(isAddress).comparedAs(normalIp);
   return object({ ip }, `Gives it an IPv${family} address.`).optional();
 }
 
@@ -52,8 +51,8 @@ const wantedInterface = object({
     .check(({ v4, v6 }) => (v4 || v6 ? undefined : "must have v4, v6 or both")),
   transit_ips: set(
     string()
-      .check((range) => (normalRange(range) ? undefined : 'must be a range such as "10.1.0.0/16"'))
-      .comparedAs((range) => normalRange(range) ?? range),
+      .check((range) => isNetwork()(range) && 'must be a range such as "10.1.0.0/16"')
+      .comparedAs(normalIp),
     "More ranges for which it may send and receive. Unset, they are left as they are.",
   ).optional(),
 }).check(({ ip_config, transit_ips }) => {

@@ -3,7 +3,7 @@ import type { Rack } from "../../client/index.ts";
 import { instances } from "../api.ts";
 import { prepareInterfaces } from "./change-interfaces.ts";
 import { attachDisk, attachedDisks, detachDisk, diskOrder, freeDisks } from "./disks.ts";
-import { attachIps, detachIps, ipChanges, listExternalIps } from "./external-ips.ts";
+import { attachIps, detachIps, externalIpsOf, ipChanges } from "./external-ips.ts";
 import { groupsOf, joinGroup, leaveGroup } from "./groups.ts";
 import { normalIds, without } from "./ids.ts";
 import { unclaimed } from "./plan.ts";
@@ -45,11 +45,12 @@ export function update(rack: Rack, change: InstanceUpdate): Promise<void> {
  */
 async function prepare(rack: Rack, { prior, values, changed }: InstanceUpdate): Promise<Work> {
   const { id } = prior;
-  const [instance, attached, memberships, found, changeInterfaces] = await Promise.all([
-    rack.get(instances, id),
-    attachedDisks(rack, id),
-    changed.has("anti_affinity_groups") ? groupsOf(rack, id) : undefined,
-    changed.has("external_ips") ? listExternalIps(rack, id) : undefined,
+  const instance = await rack.get(instances, id);
+  const groups = normalIds(values.anti_affinity_groups);
+  const [attached, memberships, found, changeInterfaces] = await Promise.all([
+    attachedDisks(rack, instance, [...diskOrder(prior), ...diskOrder(values)]),
+    changed.has("anti_affinity_groups") ? groupsOf(rack, id, groups) : undefined,
+    changed.has("external_ips") ? externalIpsOf(rack, id, prior.external_ips) : undefined,
     changed.has("network_interfaces")
       ? prepareInterfaces(rack, id, prior.network_interfaces ?? [], values.network_interfaces ?? [])
       : undefined,
@@ -64,7 +65,6 @@ async function prepare(rack: Rack, { prior, values, changed }: InstanceUpdate): 
   const oldDisks = without(diskOrder(prior), diskOrder(values)).filter((disk) => attached.includes(disk));
   await freeDisks(rack, newDisks);
 
-  const groups = normalIds(values.anti_affinity_groups);
   const newGroups = memberships ? without(groups, memberships) : [];
   const oldGroups = without(normalIds(prior.anti_affinity_groups), groups);
   const ips = found && ipChanges(found, prior.external_ips, values.external_ips);

@@ -66,8 +66,8 @@ export const image: OxideResource = namedResource({
     // An image that was imported from the silo has no project to differ from.
     if (prior?.project_id) replace("project_id");
   },
-  async review(_, { prior, planned: { source_file }, warn }) {
-    if (prior || typeof source_file !== "string") return;
+  async review(_, { prior, planned: { source_file }, isReplaced, warn }) {
+    if ((prior && !isReplaced()) || typeof source_file !== "string") return;
     if (existsSync(source_file)) await measure(source_file);
     else
       warn("The image's file does not exist", `The apply fails unless it makes ${source_file} first.`, "source_file");
@@ -126,5 +126,8 @@ export const imagesData: OxideDataSource = listDataSource({
 
 /** Moves an image to a project, or with `null` to the silo. */
 async function move(rack: Rack, id: string, project: string | null): Promise<void> {
-  await rack.call({ method: "POST", path: [...images.path, id, project ? "demote" : "promote"], query: { project } });
+  await rack.change(
+    { method: "POST", path: [...images.path, id, project ? "demote" : "promote"], query: { project } },
+    async (looking) => hasFields(await looking.get(images, id), { project_id: project?.toLowerCase() ?? null }),
+  );
 }

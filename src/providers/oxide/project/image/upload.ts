@@ -6,6 +6,13 @@ import { BLOCK_SIZE, type Chunk, chunksOf, measure } from "./file.ts";
 
 const WRITERS = 4;
 
+/** The state in which each step of an import leaves the disk. */
+const STATE_AFTER = {
+  "bulk-write-start": "importing_from_bulk_writes",
+  "bulk-write-stop": "import_ready",
+  finalize: "detached",
+} as const;
+
 export interface Upload {
   readonly project: string;
   readonly path: string;
@@ -84,6 +91,9 @@ function settledState(rack: Rack, disk: string): Promise<string> {
   });
 }
 
-async function act(rack: Rack, disk: string, action: string, body?: object): Promise<void> {
-  await rack.call({ method: "POST", path: [...disks.path, disk, action], body });
+async function act(rack: Rack, disk: string, action: keyof typeof STATE_AFTER, body?: object): Promise<void> {
+  await rack.change(
+    { method: "POST", path: [...disks.path, disk, action], body },
+    async (looking) => (await settledState(looking, disk)) === STATE_AFTER[action],
+  );
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { ArgumentError, type Memory, UNKNOWN } from "../../../../sdk/index.ts";
-import { type Rack, unlessGone } from "../../client/index.ts";
+import { type Rack, relisted, unlessGone } from "../../client/index.ts";
 import { type OxideDataSource, type OxideResource, oxideDataSource, oxideResource } from "../../declare.ts";
 import { goTime, idOf, output } from "../../fields.ts";
 import { vpcs } from "../api.ts";
@@ -55,9 +55,14 @@ export const firewallRules: OxideResource = oxideResource({
   },
 
   async read(rack, { state, memory }) {
-    const present = await readRules(rack, { vpc: state.vpc_id }).catch(unlessGone);
+    const known = Object.keys(state.rules ?? {});
+    const present = await relisted(
+      rack,
+      (from) => readRules(from, { vpc: state.vpc_id }),
+      (found) => state.rules !== null && known.every((name) => found.some((rule) => rule.name === name)),
+    ).catch(unlessGone);
     if (!present) return null;
-    memory.written ??= Object.keys(state.rules ?? {});
+    memory.written ??= known;
     const [first] = present;
     return {
       rules: decodeRules(present),
@@ -70,7 +75,7 @@ export const firewallRules: OxideResource = oxideResource({
 
   // Only the rules that the plan showed are removed.
   async delete(rack, { state }) {
-    const present = await readRules(rack, { vpc: state.vpc_id }).catch(unlessGone);
+    const present = await relisted(rack, (from) => readRules(from, { vpc: state.vpc_id })).catch(unlessGone);
     const kept = present?.filter(({ name }) => !Object.hasOwn(state.rules, name));
     if (kept) await writeRules(rack, state.vpc_id, kept).catch(unlessGone);
   },
