@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
@@ -25,6 +25,7 @@ export interface TestServer {
 }
 
 export const never: AbortSignal = new AbortController().signal;
+setMaxListeners(0, never);
 
 /** Sends every name to this machine, so that tests can use hosts that are not loopback by their spelling. */
 export const lookup: LookupFunction = (_name, options, done) => {

@@ -111,7 +111,7 @@ describe.runIf(!onLab).each(Object.entries(TYPES))("%s", (type, { config, needs 
   test.skipIf(type.includes("secgroup_rule"))("its id is saved when reading it back fails", async () => {
     const wanted = await config({});
     const object = await resource(type);
-    const stop = intercept(/^GET .*\/[\da-f-]{36}$/, () => new Response("{}", { status: 400 }));
+    const stop = intercept(/^(GET|PUT) .*\/[\da-f-]{36}$/, () => new Response("{}", { status: 400 }));
     await expect(object.apply(wanted)).rejects.toThrow("status 400");
     stop();
     expect(await target.api.exists(pathOf(object.typeName, object.state))).toBe(true);

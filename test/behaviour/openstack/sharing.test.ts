@@ -246,8 +246,8 @@ describe.skipIf(onLab)("an apply", () => {
     const requests = await requestsOf(() => times(8, (index) => make("compute_instance_v2", config(index))));
     // The plan's check of the flavor and the image has lookups of its own.
     expect(requests).toMatchObject({ "GET /flavors/detail": 2, "GET /images": 2, "GET /networks": 1 });
-    // One read ends each wait, and one fills in the state.
-    expect(requests["GET /servers/ID"]).toBeLessThanOrEqual(16);
+    // One read ends each wait. The reply to taking the marker off fills in the state.
+    expect(requests).toMatchObject({ "GET /servers/ID": 8, "PUT /servers/ID": 8 });
   });
 
   test("looks a name up again after its own write to that collection", async () => {

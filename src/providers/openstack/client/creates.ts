@@ -164,7 +164,7 @@ export class Creates {
     ledger.take(id);
 
     this.#leftToDo.push(async (access, warn) => {
-      const unmark = (): Promise<void> => access.cloud.update(kind, id, marker.removal, { needs });
+      const unmark = (): Promise<void> => this.#unmark(access, kind, id, proof, marker, needs);
       await (given.whenChangeable?.(access.cloud, id, unmark) ?? unmark()).catch((error: Error) =>
         warn(
           `The new ${kind.noun} still has its marker`,
@@ -175,6 +175,21 @@ export class Creates {
     });
     if (sent > 1) this.#leftToDo.push((access, warn) => removeDuplicates(access, kind, id, carriers, marker, warn));
     return object;
+  }
+
+  async #unmark<T>(
+    { api, cloud }: Access,
+    kind: Kind<T>,
+    id: string,
+    { isUpdateWhole: since }: ByMarker,
+    { removal }: Marker,
+    needs: readonly Need[],
+  ): Promise<void> {
+    const isWhole = typeof since === "string" ? await api.supports(kind.service, since) : since;
+    if (!isWhole) return cloud.update(kind, id, removal, { needs });
+    const call = { method: "PUT", path: [...kind.path, id], body: wrapped(kind, removal), needs } as const;
+    const answer = await api.send(kind.service, { ...call, wishes: kind.readWith });
+    this.#access.reads.keep(kind, id, objectIn(answer, kind));
   }
 
   #unproven<T>(order: Order<T>, proof: ByMarker | NoProof<T>): Promise<T> {

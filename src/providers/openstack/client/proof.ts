@@ -22,6 +22,8 @@ export interface ByMarker {
   readonly microversion?: string;
   /** The Neutron extension that brought the field. */
   readonly extension?: string;
+  /** Whether the reply to an update shows the object as a read does, or since which microversion. It then saves a read. */
+  readonly isUpdateWhole?: true | string;
   /** Narrows the list, where the API cannot filter by the marker's field. */
   filter?(fields: Fields): Query;
 }

@@ -81,6 +81,8 @@ const serverMarker: ByMarker = {
   field: "description",
   blank: null,
   microversion: "2.19",
+  // Since 2.75, but the next microversion that we read with is this one.
+  isUpdateWhole: "2.90",
   // The filter is a regular expression, in the dialect of Nova's database, so only plain characters are kept.
   filter: ({ name }) => ({
     name: String(name)

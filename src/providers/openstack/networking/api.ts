@@ -94,7 +94,8 @@ export interface FloatingIp extends NeutronObject {
 function collection<T>(singular: string, noun = singular.replaceAll("_", " ")): Kind<T> {
   const plural = `${singular}s`;
   const path = [plural.replaceAll("_", "-")];
-  return { service: "network", noun, singular, plural, path, proof: neutronMarker, listed: { filters: ["id"] } };
+  const proof = { ...neutronMarker, isUpdateWhole: true } as const;
+  return { service: "network", noun, singular, plural, path, proof, listed: { filters: ["id"] } };
 }
 
 export const networks: Kind<Network> = collection("network");
