@@ -12,6 +12,17 @@ test("a review gets the client and the plan, of a new object and of an unchanged
   expect(await it.plan()).toMatchObject({ action: "none", warnings: ["Seen: 1 a a"] });
 });
 
+test("a review is told what changes, and whether that replaces the object", async () => {
+  const { it } = await thing({
+    plan: ({ config, replace }) => config.name === "other" && replace("name"),
+    review: async (_, { changes, isReplaced, warn }) => warn("Seen", `${changes("name")} ${isReplaced()}`),
+  });
+  await it.apply({ name: "a" });
+  expect((await it.plan()).warnings).toEqual(["Seen: false false"]);
+  expect((await it.plan({ name: "b" })).warnings).toEqual(["Seen: true false"]);
+  expect((await it.plan({ name: "other" })).warnings).toEqual(["Seen: true true"]);
+});
+
 test("a review that throws fails the plan, and names the object", async () => {
   const { it, calls } = await thing({ review: () => Promise.reject(new Error("The cloud says no.")) });
   await expect(it.apply({ name: "a" })).rejects.toThrow('Could not plan thing "a": The cloud says no.');

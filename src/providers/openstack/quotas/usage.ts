@@ -1,5 +1,5 @@
-// Adds the limit and the usage to a quota error that lacks them. Nova's for cores, RAM and instances, Cinder's for
-// gigabytes, and Glance's have their figures already.
+// Adds the limit and the usage to a quota error that lacks them. Nova's for cores, RAM and instances, and Glance's,
+// have their figures already.
 import { isRecord } from "../../../http/message.ts";
 import type { Cloud, Kind } from "../client/index.ts";
 import { briefly } from "../foresight/inquiry.ts";
@@ -28,7 +28,9 @@ interface Refusal {
 const REFUSALS: readonly (readonly [RegExp, (refusal: Refusal) => Promise<Standing[]>])[] = [
   [/Quota exceeded for resources: \[([^\]]*)\]/, (refusal) => inNeutron(refusal, quotedIn(refusal.named))],
   [/Maximum number of ports exceeded/, (refusal) => inNeutron(refusal, ["port"])],
-  [/allowed \(\d+\) exceeded for quota '([^']+)'/, inCinder],
+  [/allowed \(\d+\) exceeded for quota '([^']+)'/, (refusal) => inCinder(refusal, refusal.named)],
+  // When a volume outgrows its type's quota, Cinder quotes the figures of the general one.
+  [/exceeds allowed gigabytes quota/, (refusal) => inCinder(refusal, `gigabytes_${refusal.values.volume_type}`)],
   [/Quota exceeded, too many (server groups|key pairs|servers in group)/, inNova],
   [/Quota has been met for resources: (Load Balancer|Health Monitor|\w+)/, inOctavia],
   [/Upload exceeds quota/, inSwift],
@@ -77,7 +79,7 @@ async function inNeutron({ cloud, project }: Refusal, names: readonly string[]):
   });
 }
 
-async function inCinder({ cloud, project, named: quota }: Refusal): Promise<Standing[]> {
+async function inCinder({ cloud, project }: Refusal, quota: string): Promise<Standing[]> {
   const quotas = await cloud.get(quotaSetsOf("block-storage"), project, { query: { usage: "true" } });
   const { limit, in_use, reserved } = fieldsOf(quotas[quota]);
   return [{ quota, limit, used: in_use, reserved }];

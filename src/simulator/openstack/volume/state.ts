@@ -129,8 +129,10 @@ export class Cinder {
     const exceeded = (name: string, more: number): string | undefined =>
       [name, `${name}_${type.name}`].find((key) => !this.quotas.allows(projectId, key, (usage[key] ?? 0) + more));
 
-    const size = exceeded("gigabytes", gigabytes);
-    if (size) {
+    const over = exceeded("gigabytes", gigabytes);
+    if (over) {
+      // An extension quotes the general quota, whichever it exceeds.
+      const size = kind ? over : "gigabytes";
       throw new ApiError(
         413,
         `VolumeSizeExceedsAvailableQuota: Requested volume or snapshot exceeds allowed ${size} quota. ` +
