@@ -35,7 +35,7 @@ export function useTarget(options = {}) {
   return target;
 }
 
-function labEnv(user: string) {
+export function labEnv(user: string) {
   const lab = fileURLToPath(new URL("../../lab/openstack-lab", import.meta.url));
   const exports = execFileSync(lab, ["env", user], { encoding: "utf8" });
   return Object.fromEntries([...exports.matchAll(/^export (\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]));
@@ -48,6 +48,7 @@ const ROOTS = {
   image: ["image", "/v2"],
   lbaas: ["load-balancer", "/v2/lbaas"],
   swift: ["object-store", ""],
+  identity: ["identity", ""],
   secrets: ["key-manager", "/v1"],
 };
 
@@ -112,6 +113,7 @@ export async function login(env) {
   return {
     projectId: token.project.id,
     userId: token.user.id,
+    catalog: token.catalog,
     send,
     call,
     until,
