@@ -121,7 +121,7 @@ describe("disks", () => {
     expect((await vm.cloud()).disk_list).toMatchObject([{ uuid, disk_size_mib: 8192 }]);
     expect(await vm.planWith({ disk_list: [image(OTHER_ID)] })).toMatchObject({
       replacedBy: ["disk_list"],
-      warnings: [expect.stringContaining("Another image replaces the VM")],
+      warnings: [expect.stringContaining("Another image replaces the VM"), expect.stringContaining("has no image")],
     });
   });
 
