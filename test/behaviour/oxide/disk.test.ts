@@ -76,7 +76,7 @@ test("after a lost reply, a disk is claimed only if it is as asked", async () =>
   expect((await api.get(`disks/${made.config.name}?project=demo`)).id).toBe(made.id);
   const disk_backend = { type: "distributed", disk_source: { type: "blank", block_size: 4096 } };
   loseReply(/^POST .*disks$/, (body) => ({ ...body, disk_backend }));
-  await expect(disk()).rejects.toThrow("cannot be shown to be the one");
+  await expect(disk()).rejects.toThrow("but that cannot be shown");
 });
 
 test("a read-only disk is made from a snapshot", async () => {

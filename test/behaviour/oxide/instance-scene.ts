@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
-import { oxide } from "../../../src/providers/oxide/provider.ts";
 import { drive } from "../../support/driver.ts";
 import { uniqueName } from "../../support/target.ts";
+import { hastyOxide } from "./rack.ts";
 
 export const GIB = 2 ** 30;
 
@@ -17,7 +17,7 @@ function lastWordOf(path: string) {
 /** The provider in this process, and shorthands for instances and disks in the seeded project. */
 export async function sceneOf(target) {
   const { api, simulator } = target;
-  const provider = await drive(oxide, target.env);
+  const provider = await drive(hastyOxide, target.env);
   const project_id = api.projectId;
   const subnet = await api.get("vpc-subnets/default?project=demo&vpc=default");
   const named = () => ({ name: uniqueName(), description: "for a test" });

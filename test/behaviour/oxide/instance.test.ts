@@ -198,7 +198,7 @@ describe("creation", () => {
     const config = { disk_attachments: await diskIds(2), network_interfaces: [nic("a")], external_ips: EPHEMERAL };
     const made = provider.resource("oxide_instance");
     loseReply(/^POST .*instances$/, (body) => ({ ...body, ...other }));
-    await expect(made.apply(instanceConfig(config))).rejects.toThrow("cannot be shown to be the one");
+    await expect(made.apply(instanceConfig(config))).rejects.toThrow("but that cannot be shown");
     expect(made.state).toBe(null);
   });
 });

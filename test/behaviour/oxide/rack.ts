@@ -1,14 +1,17 @@
 import { onTestFinished } from "vitest";
-import { oxide } from "../../../src/providers/oxide/provider.ts";
+import { oxideWith } from "../../../src/providers/oxide/provider.ts";
 import { drive } from "../../support/driver.ts";
 import { useOxide } from "../../support/oxide.ts";
 
 const FORWARDED = "x-test-forwarded";
 
+/** The provider with next to no pause between retries, so that a lasting fault ends quickly. */
+export const hastyOxide = oxideWith({ retryMs: 1 });
+
 /** A simulated rack for one file's in-process tests. Types are written without `oxide_`, requests as "METHOD /path". */
 export function useRack(options = {}) {
   const target = useOxide(options);
-  const connect = () => drive(oxide, target.env);
+  const connect = (env = {}) => drive(hastyOxide, { ...target.env, ...env });
   const blank = async (type: string) => (await connect()).resource(`oxide_${type}`);
 
   /** Lasts for one test. `forward` lets the simulator carry the request out. */
