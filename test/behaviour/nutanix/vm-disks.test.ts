@@ -53,9 +53,10 @@ test("a copy of an image gets its size, cannot shrink, and is replaced for anoth
 
   await expect(vm.plan(config({ disks: [disk(0, 5, copyOf(site.image))] }))).rejects.toThrow(/cannot shrink/);
   for (const image of [OTHER, UNKNOWN]) {
+    const missing = image === OTHER ? [expect.stringContaining("has no image")] : [];
     expect(await vm.plan(config({ disks: [disk(0, 5, copyOf(image))] }))).toMatchObject({
       replacedBy: ["disks"],
-      warnings: [expect.stringMatching(/deletes SCSI\.0 .*SCSI\.1 /)],
+      warnings: [expect.stringMatching(/deletes SCSI\.0 .*SCSI\.1 /), ...missing],
     });
   }
 });
