@@ -1,3 +1,4 @@
+import { StoppedError, TransportError } from "../../../http/errors.ts";
 import type { Cloud, Headers, Kind } from "../client/index.ts";
 
 interface Stored {
@@ -37,7 +38,10 @@ export async function createOnce(cloud: Cloud, { noun, id, taken, find, put, isA
       async send() {
         // A PUT also succeeds on what exists.
         if (present) throw taken;
-        await put();
+        await put().catch((error: unknown) => {
+          // Ctrl-C breaks an upload off at once, even when Swift already has all of it.
+          throw error instanceof StoppedError ? new TransportError(error.message, "final", true) : error;
+        });
         return { id };
       },
     },
