@@ -31,12 +31,14 @@ describe.runIf(!onLab).concurrent.each(Object.entries(FAULTS))("if each write %s
     /** The first sending of each distinct write fails. */
     async function underFaults(work: () => Promise<unknown>) {
       const failed = new Set();
+      const resent: string[] = [];
       const stop = cloud.intercept(/^(POST|PUT|PATCH|DELETE)/, (request) => {
         const write = `${request.line} ${request.body}`;
         if (!failed.has(write)) return failed.add(write) && fault(request);
-        if (name === "loses its reply") expect.soft(request.body).not.toMatch(NEVER_TWICE);
+        resent.push(request.body);
       });
       await work().finally(stop);
+      if (name === "loses its reply") expect(resent.join()).not.toMatch(NEVER_TWICE);
       return failed.size;
     }
 
