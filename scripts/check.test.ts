@@ -22,6 +22,7 @@ describe("imports", () => {
     ["src/simulator/a.ts", 'type A = import("../sdk/index.ts").A', "src/simulator may not"],
     ["src/providers/oxide/a.ts", 'await import("../../simulator/index.ts")', "src/providers may not"],
     ["src/providers/oxide/a.ts", 'export * from "../openstack/a.ts"', "a provider may not"],
+    ["src/providers/oxide/a.ts", 'import "../../sdk/protocol/serve.ts"', "through src/sdk/index.ts"],
     ["src/providers/oxide/a.ts", 'export { a } from "../../sdk/plan.ts"', "through src/sdk/index.ts"],
     ["src/inventory/a.ts", 'import "../providers/oxide/a.ts"', "src/inventory may not"],
     ["src/engine/a.ts", 'import "../../scripts/project.ts"', "not part of the product"],

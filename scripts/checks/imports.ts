@@ -62,6 +62,8 @@ function faultOf(importer: string, specifier: string): string | undefined {
     return folder === "providers" && cloud !== targetCloud ? `a provider may not import ${target}` : undefined;
   }
   if (!MAY_IMPORT[folder]?.includes(targetFolder)) return `src/${folder} may not import ${target}`;
+  // The index would load all of the SDK in a process that may only be asked for its schema.
+  if (target === "src/sdk/protocol/serve.ts" && importer === `src/providers/${cloud}/main.ts`) return undefined;
   if (targetFolder === "sdk" && target !== "src/sdk/index.ts") return `reach ${target} through src/sdk/index.ts`;
   return undefined;
 }
