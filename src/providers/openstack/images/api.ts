@@ -1,4 +1,4 @@
-import type { Cloud, Kind } from "../client/index.ts";
+import type { ByMarker, Cloud, Kind } from "../client/index.ts";
 import { asStrings } from "../metadata.ts";
 
 /** An image's properties stand beside its own fields. */
@@ -25,7 +25,7 @@ export const images: Kind<Image> = {
 };
 
 /** Marks the snapshot of a server while it is being made. */
-export const MARKER_PROPERTY = "freehold_marker" as const;
+export const MARKER_PROPERTY: ByMarker["field"] = "freehold_marker";
 
 const OWN_FIELDS = new Set([
   ...["id", "name", "status", "owner", "visibility", "protected", "os_hidden", "tags", "created_at", "updated_at"],
