@@ -7,4 +7,4 @@ readme: README.md
 authors: [The Freehold project]
 license: [MPL-2.0]
 tags: [infrastructure, linux, kubernetes]
-build_ignore: [tests, .ansible, .ansible-lint]
+build_ignore: [tests, .ansible, .ansible-lint, .ruff_cache, ruff.toml]

@@ -50,6 +50,7 @@ import itertools
 import json
 import os
 import re
+import tempfile
 from collections import namedtuple
 
 from ansible.module_utils.basic import AnsibleModule
@@ -135,8 +136,8 @@ def check_idle_and_readable(device):
                 file.read(PROBED_BYTES)
     except OSError as error:
         if error.errno == errno.EBUSY:
-            raise Refusal(f"{device} is in use: it is mounted elsewhere, is swap, or is held by another device.")
-        raise Refusal(f"{device} cannot be read: {error.strerror}.")
+            raise Refusal(f"{device} is in use: it is mounted elsewhere, is swap, or has a holder.") from error
+        raise Refusal(f"{device} cannot be read: {error.strerror}.") from error
 
 
 def probe(module, device, fstype):
@@ -238,12 +239,15 @@ def append_to_fstab(module, line):
         table = file.read()
     if table and not table.endswith(b"\n"):
         table += b"\n"
-    draft = os.path.join(module.tmpdir, "fstab")
-    with open(draft, "wb") as file:
+    # A draft on the same filesystem is renamed, not copied, so a crash leaves the old table or the whole new one.
+    target = os.path.realpath(FSTAB)
+    descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(target), prefix=".fstab")
+    module.add_cleanup_file(draft)
+    with open(descriptor, "wb") as file:
         file.write(table + line.encode() + b"\n")
         file.flush()
         os.fsync(file.fileno())
-    module.atomic_move(draft, os.path.realpath(FSTAB))
+    module.atomic_move(draft, target)
 
 
 def carry_out(module, plan):

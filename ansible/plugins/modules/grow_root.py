@@ -65,7 +65,7 @@ def filesystem_bytes(module, device, fstype):
         size, count = re.search(r"^data\s*=\s*bsize=(\d+)\s+blocks=(\d+)", report, re.MULTILINE).groups()
     else:
         report = run(module, "dumpe2fs", "-h", device)[1]
-        count, size = re.search(r"^Block count:\s*(\d+).*^Block size:\s*(\d+)", report, re.MULTILINE | re.DOTALL).groups()
+        size, count = (re.search(rf"^Block {key}:\s*(\d+)", report, re.MULTILINE)[1] for key in ("size", "count"))
     return int(size) * int(count)
 
 
