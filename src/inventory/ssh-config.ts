@@ -44,9 +44,13 @@ function sshConfig(hosts: Host[], folder: string, file: string): string {
     // ProxyJump would hand this file's path to a shell without quotes.
     via && `  ProxyCommand ssh -F ${literal(shellWord(file))} -W '[%h]:%p' ${via.id}`,
   ]);
+  const knownHosts = join(folder, "known_hosts");
   const shared = [
     "Host *",
-    `  UserKnownHostsFile "${literal(join(folder, "known_hosts"))}"`,
+    `  UserKnownHostsFile "${literal(knownHosts)}"`,
+    // Many an ansible.cfg overrides the line above with /dev/null, which would make every contact the first.
+    // This option expands no tokens.
+    `  GlobalKnownHostsFile "${knownHosts}" /etc/ssh/ssh_known_hosts`,
     "  StrictHostKeyChecking accept-new",
     "  CheckHostIP no",
     "  ForwardAgent no",

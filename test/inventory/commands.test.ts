@@ -98,6 +98,7 @@ test("ssh reads both hops from the config, whatever the folder's name and the us
     forwardagent: "no",
     stricthostkeychecking: "accept-new",
     userknownhostsfile: world.path(`project/${folder}/.freehold/known_hosts`),
+    globalknownhostsfile: `${world.path(`project/${folder}/.freehold/known_hosts`)} /etc/ssh/ssh_known_hosts`,
     identityfile: "/keys/mine",
   };
   expect(node).toMatchObject({ ...both, hostname: "10.0.0.2", user: "debian", hostkeyalias: "id-2" });
