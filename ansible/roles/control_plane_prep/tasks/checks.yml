@@ -27,6 +27,8 @@
   when: not control_plane_prep_api_server.stat.exists
   register: control_plane_prep_listeners
   changed_when: false
+  # In check mode, node_prep may not have installed ss yet.
+  failed_when: control_plane_prep_listeners.rc != 0 and not ansible_check_mode
   check_mode: false
 
 - name: Refuse ports that are taken
