@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startSimulator } from "../../src/simulator/index.ts";
 import { resultOf, useBuild, World } from "../packaged/world.ts";
@@ -6,6 +7,9 @@ import { copyExample, EXAMPLES } from "./examples.ts";
 import { isThorough } from "./seeds.ts";
 
 const dist = useBuild();
+
+/** For the engine to tell the provider to stop. */
+const STOP_PASSED_ON_MS = 500;
 
 /** The request that makes a machine, those that wait for it, and the collection that it is in. */
 const MACHINES = {
@@ -53,12 +57,17 @@ test.for(cases)(
     onTestFinished(() => void (hasEnded() || process.kill(-engine.pid, "SIGKILL")));
     await vi.waitUntil(() => simulator.faults.report().injected.stall || hasEnded(), { timeout: 100_000 });
     if (hasEnded()) expect.fail(`The engine ended before a request was held:\n${(await result).output}`);
-    // To the whole group, as from a terminal or a CI runner. The held request is never answered.
+    const acknowledged = new Promise((resolve) => {
+      engine.stdout.on("data", (chunk) => String(chunk).includes("Interrupt received") && resolve(undefined));
+    });
+    // To the whole group, as from a terminal or a CI runner.
     process.kill(-engine.pid, signal);
+    // A provider waits for the reply to a create even now. It gets none: the connection drops.
+    await Promise.race([acknowledged.then(() => sleep(STOP_PASSED_ON_MS)), result]);
+    simulator.faults.set({});
     const { output } = await result;
     expect(output).toContain("Interrupt received");
 
-    simulator.faults.set({});
     const machines = async () => (await example.list(simulator.env)).filter(({ key }) => key.startsWith(collection));
     await vi.waitUntil(async () => (await machines()).length > 0, { timeout: 30_000 });
     const held = heldIn(example, world.project);
