@@ -65,7 +65,7 @@ export async function bundleProvider(name: string, entry: string, folder: string
 
 /** Node parses all of a file before it runs any of it, so large libraries that few runs need get files of their own. */
 async function bundleProgram(entry: string, version: string): Promise<Files> {
-  const options: BuildOptions = { format: "cjs", minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
+  const options: BuildOptions = { format: "cjs", minifyWhitespace: true, minifySyntax: true };
   const apart = new Set<string>();
   const plugin: Plugin = {
     name: "seldom used",

@@ -63,3 +63,13 @@ test.each([
   expect(await play([lost(500)], ["found"], options)).toEqual(["Sl", "found"]);
   expect(await play([lost(500), "made"], [undefined], options)).toEqual(["Sll", expect.stringContaining("No effect")]);
 });
+
+test("after Ctrl-C, an object that has appeared ends the wait for its reply", async () => {
+  const stop = new AbortController();
+  const looks = [undefined, "found"];
+  const write = { send: () => new Promise(() => {}), look: async () => looks.shift(), mayLookEarly: true };
+  const result = sendOnce(write, stop.signal, { maxRetries: undefined, firstPauseMs: 0 });
+  expect(looks).toHaveLength(2);
+  stop.abort();
+  expect(await result).toBe("found");
+});

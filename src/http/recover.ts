@@ -11,6 +11,8 @@ export interface Write<T> {
    * it cannot tell whose an object is. Its signal outlives the operation's, so that Ctrl-C loses nothing.
    */
   look(signal: AbortSignal): Promise<T | undefined>;
+  /** Set if `look` has no side effect. After Ctrl-C it may then end the wait for a reply that is slow to come. */
+  readonly mayLookEarly?: boolean;
   /** Tells the user how to know the object, should the cloud stop answering altogether. */
   readonly clue?: string;
 }
@@ -37,6 +39,7 @@ export class Unclaimed extends Error {
 
 const MOST_NAMED = 10;
 const MOST_FAILED_LOOKS = 3;
+const EARLY_LOOK_PAUSES = 3;
 const LOOKING_AFTER_STOP_MS = 30_000;
 
 /** The outcome that left it open whether the request took effect, if the error is of that kind. */
@@ -50,7 +53,7 @@ export async function sendOnce<T>(write: Write<T>, signal: AbortSignal, policy: 
   let looking: AbortSignal | undefined;
   for (let repeats = 0; ; repeats++) {
     try {
-      return await write.send();
+      return await (write.mayLookEarly ? replyOrFind(write, signal, policy) : write.send());
     } catch (thrown) {
       const error = thrown as Error;
       const loss = lossOf(error);
@@ -66,6 +69,28 @@ export async function sendOnce<T>(write: Write<T>, signal: AbortSignal, policy: 
       }
     }
   }
+}
+
+/** A sent write is heard out for minutes, and whoever stops a run may soon kill it. So the object is also looked for. */
+function replyOrFind<T>(write: Write<T>, signal: AbortSignal, { firstPauseMs }: RetryPolicy): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const over = new AbortController();
+    const keepLooking = async (): Promise<void> => {
+      while (!over.signal.aborted) {
+        await pause(firstPauseMs * EARLY_LOOK_PAUSES, over.signal);
+        const found = over.signal.aborted ? undefined : await write.look(over.signal).catch(() => undefined);
+        if (found !== undefined) return resolve(found);
+      }
+    };
+    signal.addEventListener("abort", keepLooking, { once: true });
+    write
+      .send()
+      .then(resolve, reject)
+      .finally(() => {
+        signal.removeEventListener("abort", keepLooking);
+        over.abort();
+      });
+  });
 }
 
 /** The pauses between looks. The less the outcome says that the service has finished, the longer its work may go on. */

@@ -158,6 +158,7 @@ export class Creates {
         return post(this.#access, { kind, fields: marker.marked, options, ledger });
       },
       look: async (signal) => (await carriers(this.#access.under(signal)))[0],
+      mayLookEarly: true,
       clue: `It has ${marker.text} in its ${proof.field}.`,
     });
     const id = idOf(kind, object);

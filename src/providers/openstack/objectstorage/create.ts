@@ -20,7 +20,7 @@ interface Creation {
 /** Makes something under a name that is free. After a lost reply, what has appeared under that name is ours. */
 export async function createOnce(cloud: Cloud, { noun, id, taken, find, put, isAsSent }: Creation): Promise<void> {
   // Each name is a collection to itself, so that a look waits for no other upload.
-  const kind: Kind<Stored> = { service: "object-store", noun, path: [id], plural: `${noun}s` };
+  const kind: Kind<Stored> = { service: "object-store", noun, path: [encodeURIComponent(id)], plural: `${noun}s` };
   let present: Headers | undefined;
   await cloud.create<Stored>(
     kind,
