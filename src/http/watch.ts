@@ -7,7 +7,7 @@ interface Waiter {
 }
 
 /** A service may ignore the list's filter, so after this long each waiter looks at its own object. */
-const TRUST_MS = 15_000;
+const TRUST_MS = 60_000;
 const SHORTEST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 3000;
 /** The pause between polls, as a share of the time that the longest wait has lasted. */

@@ -132,6 +132,12 @@ describe.skipIf(onLab)("a refresh", () => {
     });
   });
 
+  test("of a group does not ask for its rules", async () => {
+    const [{ state }] = await (await run()).refresh([estate.group]);
+    expect(target.simulator.requests.at(-1).path).toMatch(/security-groups\/[\w-]+\?fields=id&/);
+    expect(state).toEqual(estate.group.state);
+  });
+
   test("reads each object by itself when sharing is off", async () => {
     const { refresh } = await run("off");
     expect(await requestsOf(() => refresh(estate.ports))).toEqual({ "GET /ports/ID": 30 });
@@ -246,8 +252,8 @@ describe.skipIf(onLab)("an apply", () => {
     const requests = await requestsOf(() => times(8, (index) => make("compute_instance_v2", config(index))));
     // The plan's check of the flavor and the image has lookups of its own.
     expect(requests).toMatchObject({ "GET /flavors/detail": 2, "GET /images": 2, "GET /networks": 1 });
-    // One read ends each wait. The reply to taking the marker off fills in the state.
-    expect(requests).toMatchObject({ "GET /servers/ID": 8, "PUT /servers/ID": 8 });
+    // The reply to taking the marker off ends each wait, and fills in the state.
+    expect([requests["GET /servers/ID"], requests["PUT /servers/ID"]]).toEqual([undefined, 8]);
   });
 
   test("looks a name up again after its own write to that collection", async () => {

@@ -20,6 +20,8 @@ export interface Kind<T> {
   readonly plural: string;
   /** Microversions that make reads say more. The highest that the cloud offers is sent, or none. */
   readonly readWith?: readonly string[];
+  /** The only fields that reads ask for, where others are dear. Neutron alone takes this. */
+  readonly fields?: readonly string[];
   /** The field that names one object in its URL, if not `id`. */
   readonly idField?: string;
   /** How a create whose reply was lost knows its object. Without one it may fail, naming the candidates. */
@@ -164,6 +166,11 @@ export interface Cloud {
 
   /** Makes exactly one object, even if replies are lost, as far as the kind's proof allows. */
   create<T>(kind: Kind<T>, fields: object, options?: CreateOptions<T>): Promise<T>;
+  /**
+   * In place of a read that is expected to end the wait for a new object, takes its marker off, as the reply shows as
+   * much. It tries once, and resolves to `undefined` unless that has worked and the object is built.
+   */
+  unmarkEarly<T>(kind: Kind<T>, id: string, isBuilt: (object: T) => boolean): Promise<T | undefined>;
   /** Tidies up after the operation's creates. `openstackResource` calls it. */
   finish(warn: (summary: string, detail: string) => void): Promise<void>;
   /** PUTs the fields. An empty update is not sent. */

@@ -31,6 +31,8 @@ export class Creates {
   readonly #access: Access;
   readonly #connection: Connection;
   readonly #leftToDo: ((access: Access, warn: Warn) => Promise<void>)[] = [];
+  readonly #earlyUnmarks = new Map<string, () => Promise<unknown>>();
+  readonly #unmarked = new Set<string>();
 
   constructor(access: Access, connection: Connection) {
     this.#access = access;
@@ -50,6 +52,16 @@ export class Creates {
       case "nothing":
         return this.#unproven(order, proof);
     }
+  }
+
+  async unmarkEarly<T>(id: string, isBuilt: (object: T) => boolean): Promise<T | undefined> {
+    const unmark = this.#earlyUnmarks.get(id);
+    this.#earlyUnmarks.delete(id);
+    const object = (await unmark?.().catch(() => undefined)) as T | undefined;
+    // An update during the build may be overwritten, so `finish` then sends another.
+    if (!object || !isBuilt(object)) return undefined;
+    this.#unmarked.add(id);
+    return object;
   }
 
   /** Takes markers off, and deletes what a lost request made too late to be found. It warns, and never throws. */
@@ -151,6 +163,9 @@ export class Creates {
     const carriers = async ({ reads }: Access): Promise<T[]> =>
       (await reads.list(kind, { query: marker.query, needs })).filter((object) => marker.isOn(object));
 
+    const since = proof.isUpdateWhole;
+    const isWhole = typeof since === "string" ? await this.#access.api.supports(kind.service, since) : since;
+
     let sent = 0;
     const object = await this.#once({
       send: () => {
@@ -164,8 +179,18 @@ export class Creates {
     const id = idOf(kind, object);
     ledger.take(id);
 
+    const exchange = async ({ api }: Access): Promise<T> => {
+      const call = { method: "PUT", path: [...kind.path, id], body: wrapped(kind, marker.removal), needs } as const;
+      return objectIn(await api.send(kind.service, { ...call, wishes: kind.readWith }), kind);
+    };
+    if (isWhole) this.#earlyUnmarks.set(id, () => exchange(this.#access));
+
     this.#leftToDo.push(async (access, warn) => {
-      const unmark = (): Promise<void> => this.#unmark(access, kind, id, proof, marker, needs);
+      if (this.#unmarked.has(id)) return;
+      const unmark = async (): Promise<void> =>
+        isWhole
+          ? this.#access.reads.keep(kind, id, await exchange(access))
+          : access.cloud.update(kind, id, marker.removal, { needs });
       await (given.whenChangeable?.(access.cloud, id, unmark) ?? unmark()).catch((error: Error) =>
         warn(
           `The new ${kind.noun} still has its marker`,
@@ -176,21 +201,6 @@ export class Creates {
     });
     if (sent > 1) this.#leftToDo.push((access, warn) => removeDuplicates(access, kind, id, carriers, marker, warn));
     return object;
-  }
-
-  async #unmark<T>(
-    { api, cloud }: Access,
-    kind: Kind<T>,
-    id: string,
-    { isUpdateWhole: since }: ByMarker,
-    { removal }: Marker,
-    needs: readonly Need[],
-  ): Promise<void> {
-    const isWhole = typeof since === "string" ? await api.supports(kind.service, since) : since;
-    if (!isWhole) return cloud.update(kind, id, removal, { needs });
-    const call = { method: "PUT", path: [...kind.path, id], body: wrapped(kind, removal), needs } as const;
-    const answer = await api.send(kind.service, { ...call, wishes: kind.readWith });
-    this.#access.reads.keep(kind, id, objectIn(answer, kind));
   }
 
   #unproven<T>(order: Order<T>, proof: ByMarker | NoProof<T>): Promise<T> {

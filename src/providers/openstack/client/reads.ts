@@ -66,7 +66,8 @@ export class Reads {
   }
 
   #read<T>(kind: Kind<T>, path: readonly string[], options?: CallOptions, search?: string): Promise<Answer> {
-    return this.#api.send(kind.service, { ...options, method: "GET", path, wishes: kind.readWith, search });
+    const query = { fields: kind.fields, ...options?.query };
+    return this.#api.send(kind.service, { ...options, query, method: "GET", path, wishes: kind.readWith, search });
   }
 }
 

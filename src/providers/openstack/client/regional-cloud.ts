@@ -70,6 +70,8 @@ function accessTo(connection: Connection, region: string, signal: AbortSignal, i
     keep: (kind, id, object) => reads.keep(kind, id, object),
 
     create: async (kind, fields, options) => unmarked(await creates.create(kind, fields as Fields, options)),
+    // Without a shared poll before it, the first read of a wait comes too early.
+    unmarkEarly: async (_, id, isBuilt) => (sharing ? creates.unmarkEarly(id, isBuilt) : undefined),
     finish: (warn) => creates.finish(warn),
 
     async update(kind, id, fields, options) {

@@ -52,7 +52,7 @@ export class SharedReads {
   }
 
   async #shelfOf<T>(kind: Kind<T>): Promise<Shelf<T>> {
-    const key = `${await this.#access.api.urlOf(kind.service, kind)} ${kind.readWith}`;
+    const key = `${await this.#access.api.urlOf(kind.service, kind)} ${kind.readWith} ${kind.fields}`;
     const make = () => new Shelf(`a list of ${kind.plural}`, this.#stockOf(kind)) as Shelf<unknown>;
     return this.#commons.shelves.ensure(key, make) as Shelf<T>;
   }
@@ -65,6 +65,7 @@ export class SharedReads {
       async page(limit, next, signal) {
         const search = new URLSearchParams(next);
         search.set("limit", String(limit));
+        if (!search.has("fields")) for (const field of kind.fields ?? []) search.append("fields", field);
         const page = await under(signal).reads.page(kind, undefined, `?${search}`);
         return { ...page, items: page.items.filter(isWhole) };
       },

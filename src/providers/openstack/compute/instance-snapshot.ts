@@ -2,8 +2,8 @@ import { ArgumentError, bool, fromWire, int, string } from "../../../sdk/index.t
 import { isNotEmpty } from "../checks.ts";
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { announce } from "../foresight/inquiry.ts";
 import { unlessGone } from "../errors.ts";
+import { announce } from "../foresight/inquiry.ts";
 import { exactName, findImage, type Image, images, MARKER_PROPERTY, patchImage } from "../images/api.ts";
 import { servers } from "./api.ts";
 import { likelyBootVolumes } from "./instance/block-devices.ts";

@@ -16,6 +16,10 @@ export function isWorking(server: Server): boolean {
   return Boolean(server["OS-EXT-STS:task_state"]) || PASSING_STATUSES.includes(server.status);
 }
 
+function isUp(server: Server): boolean {
+  return server.status === "ACTIVE" && !isWorking(server);
+}
+
 /** Nova does one thing at a time to a server, and refuses the next with a conflict that names the task. */
 export function isServerBusy({ status, reason }: ApiFailure): boolean {
   return status === 409 && /task_state (?!None)|vm_state building|is not ready/.test(reason);
@@ -54,7 +58,7 @@ export async function awaitServer(
   busy?: Query,
 ): Promise<Server> {
   const probe = async (): Promise<Server | undefined> => {
-    const now = await cloud.get(servers, id);
+    const now = (await cloud.unmarkEarly(servers, id, isUp)) ?? (await cloud.get(servers, id));
     return isWorking(now) ? undefined : now;
   };
   const server = await cloud.waitFor(`server ${id} to ${what}`, probe, busy && { kind: servers, id, query: busy });

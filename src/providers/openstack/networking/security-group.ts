@@ -1,5 +1,5 @@
 import { bool, string, toWire } from "../../../sdk/index.ts";
-import type { Cloud } from "../client/index.ts";
+import type { Cloud, Kind } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import { type SecurityGroup, type SecurityGroupRule, securityGroupRules, securityGroups } from "./api.ts";
@@ -21,10 +21,16 @@ const schema = {
   ...tagged,
 };
 
+/** Neutron checks its policy for each rule that it shows, which makes a read of a large group many times slower. */
+const withoutRules: Kind<SecurityGroup> = {
+  ...securityGroups,
+  fields: ["id", "name", "description", "stateful", "tenant_id", "project_id", "tags"],
+};
+
 export const securityGroup: OpenStackResource = neutronResource({
   type: "openstack_networking_secgroup_v2",
   description: "A set of firewall rules for ports. Each rule is an `openstack_networking_secgroup_rule_v2`.",
-  kind: securityGroups,
+  kind: withoutRules,
   schema,
   // The retired type's inline rules stay in Neutron. They only leave state.
   movedFrom: { openstack_compute_secgroup_v2: (state) => state },

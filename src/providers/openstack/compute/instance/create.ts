@@ -41,6 +41,7 @@ export async function createInstance(cloud: Cloud, creation: Creation<InstanceSc
   notes.groupsUnset = config.security_groups === null;
 
   const booted = await awaitServer(cloud, id, "boot", ({ status }) => status !== "ERROR", { status: "BUILD" });
+  cloud.keep(servers, id, booted);
   const blocks = await claimBootInterfaces(cloud, booted, interfaces, creation);
   // Nova puts `default` in place of an empty list, and puts no group on an existing port.
   const groups = values.security_groups;
