@@ -2,7 +2,7 @@ import { isRecord, parseJson, type Request } from "./message.ts";
 
 const hidden = "***";
 const secretName =
-  /pass(word|wd|phrase|code)|(^|admin|[_-])pass$|secret|token|user_?data|(private|api|access|sync|url)[_-]?key|authorization|cookie|^(psk|payload|blob|contents)$/i;
+  /pass(word|wd|phrase|code)|(^|admin|[_-])pass$|secret|token|user_?data|(private|api|access|auth|sync|url)[_-]?key|authorization|cookie|^(psk|payload|blob|contents)$/i;
 /** Nutanix's scripts and answer files hold passwords under plain names, such as `value`. */
 const guestCustomization = /^guest_?customization$/i;
 const enumName = /^(\$objectType|(install|datasource)_?type|name)$/i;

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { deleteElsewhere, importIdOf, managed, pathOf } from "./objects.ts";
+import { deleteElsewhere, importIdOf, managed, pathOf, probeOf } from "./objects.ts";
 import { reattach } from "./reattach.ts";
-import { onLab, uniqueName } from "./target.ts";
+import { hasParts, onLab, uniqueName } from "./target.ts";
 import { unexplained } from "./tolerated.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -36,6 +36,8 @@ export interface Case {
   asAdmin?: boolean;
   /** Why the lab cannot run it. */
   simulatorOnly?: string;
+  /** The optional parts of the lab that it needs. On a lab without them it is skipped. */
+  labParts?: string[];
   /** Makes what the provider cannot, and returns input variables. `undo` takes clean-ups, which run last first. */
   setUp?(tools: {
     api;
@@ -48,6 +50,8 @@ export interface Case {
   steps: Step[];
   /** Resources that an import of the last step's objects must update, to record what the cloud cannot return. */
   recordsOnImport?: string[];
+  /** Arguments that no case can set, such as `compute_instance_v2.personality` or `data.dns_zone_v2.ttl`, and why. */
+  leavesOut?: Record<string, string>;
   /** Resources that exist only in state. An import's plan creates them. */
   withoutImport?: string[];
   /** Resources with nothing in the cloud that could be deleted. */
@@ -102,12 +106,12 @@ export async function expectEmptyPlan(workspace: Workspace) {
 export function runCase(target, testCase: Case) {
   const long = (address: string) => address.replace(/^(data\.)?/, `$1${target.provider.definition.name}_`);
 
-  describe.runIf(!(onLab && testCase.simulatorOnly))(testCase.name, () => {
+  describe.runIf(!(onLab && testCase.simulatorOnly) && hasParts(testCase.labParts))(testCase.name, () => {
     let staged: Awaited<ReturnType<typeof stage>>;
     let hcl = "";
     let hasFailed = false;
-    /** The API path of every object that has been in state. */
-    const seen = new Set<string>();
+    /** For every object that has been in state, by its address and path, what tells whether it exists. */
+    const seen = new Map<string, (api) => Promise<boolean>>();
 
     const except = (addresses: string[] = []) =>
       managed(staged.workspace.state()).filter(([address]) => !addresses.includes(short(address)));
@@ -125,7 +129,9 @@ export function runCase(target, testCase: Case) {
           hasFailed = true;
         });
         await body();
-        for (const [address, attributes] of except(testCase.withoutDeletion)) seen.add(pathOf(address, attributes));
+        for (const [address, attributes] of except(testCase.withoutDeletion)) {
+          seen.set(`${address} at ${pathOf(address, attributes)}`, probeOf(address, attributes));
+        }
       });
     }
 
@@ -167,7 +173,7 @@ export function runCase(target, testCase: Case) {
         await copy.apply();
         const writes = target.simulator?.requests
           .slice(sent)
-          .filter(({ method, service }) => !/^(GET|HEAD|OPTIONS)$/.test(method) && service !== "identity");
+          .filter(({ method, path }) => !/^(GET|HEAD|OPTIONS)$/.test(method) && !path.includes("/auth/tokens"));
         expect(writes ?? []).toEqual([]);
         await expectEmptyPlan(copy);
       } finally {
@@ -191,7 +197,7 @@ export function runCase(target, testCase: Case) {
       await workspace.run("destroy", "-auto-approve");
       expect(managed(workspace.state())).toEqual([]);
       expect(seen.size).toBeGreaterThan(0);
-      for (const path of seen) expect(await api.exists(path), path).toBe(false);
+      for (const [object, exists] of seen) expect(await exists(api), object).toBe(false);
     });
 
     part("leans on the legacy type system only in the explained ways", async () => {

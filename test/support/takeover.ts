@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Case, expectEmptyPlan, stage } from "./case.ts";
-import { onLab, SOURCE } from "./target.ts";
+import { hasParts, onLab, SOURCE } from "./target.ts";
 
 interface Takeover {
   /** The incumbent's executable. */
@@ -29,7 +29,8 @@ export function runTakeover(target, testCase: Case, options: Takeover = {}) {
     return { withOurs: using(ours), withTheirs: using(theirs) };
   }
 
-  describe.runIf(incumbent && (testCase.simulatorOnly ? !onLab : onLab))(`${testCase.name}, with the incumbent`, () => {
+  const canRun = incumbent && (testCase.simulatorOnly ? !onLab : onLab) && hasParts(testCase.labParts);
+  describe.runIf(canRun)(`${testCase.name}, with the incumbent`, () => {
     test("we take over its state with an empty plan and the same values, and give it back", async (context) => {
       const { withOurs, withTheirs } = await prepare(context.onTestFinished);
       await withTheirs().run("apply", "-auto-approve");

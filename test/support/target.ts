@@ -7,6 +7,8 @@ import { startSimulator } from "../../src/simulator/index.ts";
 
 export const SOURCE = "registry.terraform.io/terraform-provider-openstack/openstack";
 
+const LAB = fileURLToPath(new URL("../../lab/openstack-lab", import.meta.url));
+
 export const onLab = process.env.FREEHOLD_TARGET === "lab";
 
 /** The lab is shared by all tests, so each marks its objects with a name of its own. */
@@ -35,9 +37,15 @@ export function useTarget(options = {}) {
   return target;
 }
 
+/** Whether the cloud under test has these optional parts of the lab. The simulator has all. */
+export function hasParts(parts: string[] = []) {
+  if (!onLab || parts.length === 0) return true;
+  const installed = execFileSync(LAB, ["parts"], { encoding: "utf8" }).split("\n");
+  return parts.every((part) => installed.includes(part));
+}
+
 export function labEnv(user: string) {
-  const lab = fileURLToPath(new URL("../../lab/openstack-lab", import.meta.url));
-  const exports = execFileSync(lab, ["env", user], { encoding: "utf8" });
+  const exports = execFileSync(LAB, ["env", user], { encoding: "utf8" });
   return Object.fromEntries([...exports.matchAll(/^export (\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]));
 }
 
@@ -50,6 +58,19 @@ const ROOTS = {
   swift: ["object-store", ""],
   identity: ["identity", ""],
   secrets: ["key-manager", "/v1"],
+  octavia: ["load-balancer", "/v2/octavia"],
+  dns: ["dns", "/v2"],
+  share: ["sharev2", ""],
+  heat: ["orchestration", ""],
+  magnum: ["container-infra", ""],
+  trove: ["database", ""],
+  mistral: ["workflowv2", ""],
+};
+
+const MICROVERSIONS = {
+  compute: { "openstack-api-version": "compute 2.90" },
+  share: { "x-openstack-manila-api-version": "2.65" },
+  magnum: { "openstack-api-version": "container-infra 1.10" },
 };
 
 /** A client that shares nothing with the provider's. A path starts with its service: "network/ports/ID". */
@@ -82,7 +103,7 @@ export async function login(env) {
         ...json,
         connection: "close",
         "x-auth-token": answer.headers.get("x-subject-token"),
-        ...(service === "compute" && { "openstack-api-version": "compute 2.90" }),
+        ...MICROVERSIONS[service],
         ...headers,
       },
     });
@@ -94,7 +115,7 @@ export async function login(env) {
     const { status, text } = await send(method, path, body, headers);
     if (status >= 300) throw new Error(`${method} ${path} answered ${status}: ${text}`);
     const reply = text.startsWith("{") ? JSON.parse(text) : undefined;
-    return !reply || reply.id ? reply : Object.values(reply)[0];
+    return !reply || reply.id || reply.uuid ? reply : Object.values(reply)[0];
   }
 
   async function until(what: string, isDone: () => Promise<unknown>) {

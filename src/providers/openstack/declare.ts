@@ -3,6 +3,7 @@ import {
   type DataSource,
   type DataSourceDefinition,
   dataSource,
+  type EphemeralResource,
   type Planning,
   type Resource,
   type ResourceDefinition,
@@ -15,11 +16,13 @@ import { withQuotaUsage } from "./quotas/usage.ts";
 
 export type OpenStackResource = Resource<Cloud>;
 export type OpenStackDataSource = DataSource<Cloud>;
+export type OpenStackEphemeral = EphemeralResource<Cloud>;
 
 /** The types of one folder. */
 export interface Types {
   readonly resources: readonly OpenStackResource[];
   readonly dataSources: readonly OpenStackDataSource[];
+  readonly ephemeralResources?: readonly OpenStackEphemeral[];
 }
 
 const region = (description: string) => string(description).optional().computed();
@@ -66,11 +69,11 @@ function planRegion({ prior, replace }: Planning<typeof regional>): void {
   if (prior?.region) replace("region");
 }
 
-/** Declares a data source of the incumbent's, adding `region`. */
+/** Declares a data source, adding `region`. One that the incumbent never had sets `legacy: false`. */
 export function openstackDataSource<S extends Schema>(definition: DataSourceDefinition<Cloud, S>): OpenStackDataSource {
   return dataSource<Cloud, S>({
-    ...definition,
     legacy: true,
+    ...definition,
     schema: { ...definition.schema, region: region("The region. The provider's, unless set.") },
     read: async (cloud, lookup) => ({ ...(await definition.read(cloud, lookup)), region: cloud.region }),
   });

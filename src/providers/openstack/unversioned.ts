@@ -1,8 +1,12 @@
-import type { OpenStackDataSource, OpenStackResource, Types } from "./declare.ts";
+import type { OpenStackDataSource, OpenStackEphemeral, OpenStackResource, Types } from "./declare.ts";
 
 /** Adds each type again under its name without the API version, which users should not have to know. */
-export function withUnversionedNames({ resources, dataSources }: Types): Types {
-  return { resources: resources.flatMap(resourceTwins), dataSources: dataSources.flatMap(dataSourceTwins) };
+export function withUnversionedNames({ resources, dataSources, ephemeralResources = [] }: Types): Types {
+  return {
+    resources: resources.flatMap(resourceTwins),
+    dataSources: dataSources.flatMap(twins),
+    ephemeralResources: ephemeralResources.flatMap(twins),
+  };
 }
 
 function unversioned(type: string): string {
@@ -15,7 +19,7 @@ function resourceTwins(resource: OpenStackResource): OpenStackResource[] {
   return names.map((type) => ({ ...resource, definition: { ...definition, type, sameAs: names } }));
 }
 
-function dataSourceTwins(source: OpenStackDataSource): OpenStackDataSource[] {
+function twins<T extends OpenStackDataSource | OpenStackEphemeral>(source: T): T[] {
   const { definition } = source;
   return [source, { ...source, definition: { ...definition, type: unversioned(definition.type) } }];
 }

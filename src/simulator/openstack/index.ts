@@ -5,6 +5,9 @@ import { requestedVersion } from "./api/microversion.ts";
 import { type Service, serve } from "./api/service.ts";
 import { computeService } from "./compute/index.ts";
 import { Nova } from "./compute/state.ts";
+import { containerInfraServices } from "./container-infra/index.ts";
+import { databaseServices } from "./database/index.ts";
+import { dnsServices } from "./dns/index.ts";
 import {
   ADMIN_PROJECT,
   ADMIN_USER,
@@ -18,14 +21,19 @@ import { identityService } from "./identity/index.ts";
 import { Keystone } from "./identity/state.ts";
 import { imageService } from "./image/index.ts";
 import { Glance } from "./image/state.ts";
-import { loadBalancerServices } from "./load-balancer/index.ts";
+import { Barbican, keyManagerService } from "./key-manager/index.ts";
+import { loadBalancerService } from "./load-balancer/index.ts";
+import { Octavia } from "./load-balancer/state.ts";
 import { networkService } from "./network/index.ts";
 import { Neutron } from "./network/state.ts";
 import { objectStoreServices } from "./object-store/index.ts";
+import { orchestrationServices } from "./orchestration/index.ts";
 import type { Region } from "./region.ts";
 import type { Settings } from "./settings.ts";
+import { shareServices } from "./share/index.ts";
 import { volumeService } from "./volume/index.ts";
 import { Cinder } from "./volume/state.ts";
+import { workflowServices } from "./workflow/index.ts";
 
 export interface OpenStack {
   readonly env: Readonly<Record<string, string>>;
@@ -98,12 +106,20 @@ function regionalServices(region: Region): Service[] {
   const glance = new Glance(region);
   const cinder = new Cinder(region, glance);
   const nova = new Nova(neutron, cinder);
+  const barbican = new Barbican(region);
   return [
     networkService(neutron),
     imageService(glance),
     volumeService(cinder),
     computeService(nova),
-    ...loadBalancerServices(neutron),
+    loadBalancerService(new Octavia(neutron, barbican)),
+    keyManagerService(barbican),
     ...objectStoreServices(region),
+    ...containerInfraServices(nova),
+    ...databaseServices(nova),
+    ...dnsServices(region),
+    ...orchestrationServices(region),
+    ...shareServices(neutron),
+    ...workflowServices(region),
   ];
 }

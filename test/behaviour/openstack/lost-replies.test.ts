@@ -15,10 +15,10 @@ const FAULTS = {
 /** These do harm, or fail for good, if Nova or Cinder carries them out twice. */
 const NEVER_TWICE = /"(rebuild|resize|createImage|os-extend|os-retype|os-attach)"/;
 
-test("the table has every type but Octavia's", () => {
+test("the table has every type but a load balancer's", () => {
   const types = openstack.definition.resources.map(({ definition }) => definition.type.replace("openstack_", ""));
   // A temporary URL exists only in state.
-  const expected = types.filter((type) => /_v\d$/.test(type) && !/^lb_.*_v2$|tempurl/.test(type));
+  const expected = types.filter((type) => /_v\d$/.test(type) && !/^lb_(?!flavor|quota).*_v2$|tempurl/.test(type));
   expect(new Set(TYPES.map(({ type }) => type))).toEqual(new Set(expected));
 });
 

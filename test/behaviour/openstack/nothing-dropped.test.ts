@@ -2,7 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { onLab } from "../../support/target.ts";
 import { ownCloud } from "./lost-replies-bench.ts";
-import { server, serverOn, stage, subnet, TYPES } from "./lost-replies-types.ts";
+import { server, serverOn, subnet } from "./lost-replies-scenes.ts";
+import { stage, TYPES } from "./lost-replies-types.ts";
 
 /** The reply without the entries of its list. A single object, and a list that the client has no use for, are kept. */
 async function emptied({ line, forward }) {

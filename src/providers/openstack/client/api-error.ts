@@ -106,8 +106,22 @@ function quote(text: string, request: Request): string {
 function faultOf(text: string): Fault {
   const body = parseJson(text);
   if (!isRecord(body)) return { message: text, isOwn: false };
-  // Glance, and any service's framework, put the message at the top.
-  const message = body.message ?? body.faultstring ?? body.NeutronError;
+  // Designate.
+  if (typeof body.type === "string" && typeof body.request_id === "string") {
+    return {
+      message: [body.message, ...detailsOf(body.errors)].filter(Boolean).join(" "),
+      type: body.type,
+      isOwn: true,
+    };
+  }
+  // Heat.
+  if (isRecord(body.error) && typeof body.error.type === "string" && typeof body.explanation === "string") {
+    return { message: String(body.error.message), type: body.error.type, isOwn: true };
+  }
+  // Magnum.
+  if (Array.isArray(body.errors)) return { message: detailsOf(body).join(" ") || text, isOwn: false };
+  // Glance, Barbican, and any service's framework, put the message at the top.
+  const message = body.message ?? body.faultstring ?? body.description ?? body.NeutronError;
   if (typeof message === "string") return { message, isOwn: false };
 
   for (const [name, fault] of Object.entries(body)) {
@@ -120,6 +134,12 @@ function faultOf(text: string): Fault {
     return { message, type: name, isOwn: name === "itemNotFound" };
   }
   return { message: text, isOwn: false };
+}
+
+/** The texts in `{ errors: [...] }`. */
+function detailsOf(report: unknown): string[] {
+  const errors = isRecord(report) && Array.isArray(report.errors) ? report.errors.filter(isRecord) : [];
+  return errors.map((error) => error.detail ?? error.message).filter((detail) => typeof detail === "string");
 }
 
 /** A service that lacks a path answers in its framework's stock words, where it would name a missing object. */

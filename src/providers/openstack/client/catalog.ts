@@ -1,7 +1,7 @@
 import { parseHttpUrl } from "../../../http/url.ts";
 import { type Host, SettingError, type Settings } from "../auth/settings.ts";
 import type { Identity, Service } from "./cloud.ts";
-import { otherOverrideKeys, services } from "./services.ts";
+import { services } from "./services.ts";
 
 /** For each overridden service, its URL, another catalogue type, or why it must not be used. */
 export type Overrides = ReadonlyMap<Service, URL | string | Error>;
@@ -28,7 +28,7 @@ export function overridesOf(settings: Settings, host: Pick<Host, "warn">): Overr
   }
 
   const known = Object.values(services).flatMap((facts) => facts.overrideKeys);
-  const unknown = [...given.keys()].filter((key) => !known.includes(key) && !otherOverrideKeys.includes(key));
+  const unknown = [...given.keys()].filter((key) => !known.includes(key));
   if (unknown.length > 0) {
     host.warn(
       "An endpoint override is ignored",

@@ -3,7 +3,21 @@ import type { Query } from "../../../http/paths.ts";
 import type { Fields, Proof } from "./proof.ts";
 
 /** An OpenStack service, by its official catalogue type. */
-export type Service = "identity" | "compute" | "network" | "block-storage" | "image" | "load-balancer" | "object-store";
+export type Service =
+  | "identity"
+  | "compute"
+  | "network"
+  | "block-storage"
+  | "image"
+  | "load-balancer"
+  | "object-store"
+  | "dns"
+  | "key-manager"
+  | "shared-file-system"
+  | "orchestration"
+  | "container-infra"
+  | "database"
+  | "workflow";
 
 /** A collection of API objects, such as Neutron's networks. `T` is one object as the service returns it. */
 export interface Kind<T> {
@@ -18,6 +32,8 @@ export interface Kind<T> {
   readonly singular?: string;
   /** The key that holds a page of a list. */
   readonly plural: string;
+  /** The method of an update, if not PUT. */
+  readonly updatedBy?: "PATCH";
   /** Microversions that make reads say more. The highest that the cloud offers is sent, or none. */
   readonly readWith?: readonly string[];
   /** The only fields that reads ask for, where others are dear. Neutron alone takes this. */
@@ -50,6 +66,8 @@ export interface Need {
 
 export interface CallOptions {
   readonly query?: Query;
+  /** `undefined` holds back a header that would be sent by default. A read with headers is never served from a list. */
+  readonly headers?: Headers;
   /** The highest of these is sent. One that the cloud lacks fails the call before it is made. */
   readonly needs?: readonly Need[];
 }
@@ -87,8 +105,6 @@ export interface Location {
 
 export interface Call extends CallOptions, Location {
   readonly method: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE";
-  /** `undefined` holds back a header that would be sent by default. */
-  readonly headers?: Headers;
   /** Sent as JSON. */
   readonly body?: unknown;
   /** Streamed in place of `body`. `open` is called again if the request is repeated. */
@@ -173,7 +189,7 @@ export interface Cloud {
   unmarkEarly<T>(kind: Kind<T>, id: string, isBuilt: (object: T) => boolean): Promise<T | undefined>;
   /** Tidies up after the operation's creates. `openstackResource` calls it. */
   finish(warn: (summary: string, detail: string) => void): Promise<void>;
-  /** PUTs the fields. An empty update is not sent. */
+  /** Sets the fields, and may do so twice. An empty update is not sent. */
   update<T>(kind: Kind<T>, id: string, fields: object, options?: CallOptions): Promise<void>;
   /** Sends one DELETE. That the object is already gone is success. */
   remove<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<void>;

@@ -9,7 +9,7 @@ import type { CreateOptions, Kind, Need } from "./cloud.ts";
 import { Ledger } from "./ledger.ts";
 import { Marker } from "./marker.ts";
 import type { ByKey, ByMarker, Fields, NoProof } from "./proof.ts";
-import { objectIn, wrapped } from "./reads.ts";
+import { objectIn, updateOf, wrapped } from "./reads.ts";
 
 export type Warn = (summary: string, detail: string) => void;
 
@@ -160,8 +160,9 @@ export class Creates {
     const marker = new Marker(proof, fields);
     const needs: Need[] = proof.microversion ? [{ microversion: proof.microversion, feature: "a marker" }] : [];
     const options = { ...given, needs: [...(given.needs ?? []), ...needs] };
+    const { headers } = given;
     const carriers = async ({ reads }: Access): Promise<T[]> =>
-      (await reads.list(kind, { query: marker.query, needs })).filter((object) => marker.isOn(object));
+      (await reads.list(kind, { query: marker.query, needs, headers })).filter((object) => marker.isOn(object));
 
     const since = proof.isUpdateWhole;
     const isWhole = typeof since === "string" ? await this.#access.api.supports(kind.service, since) : since;
@@ -180,8 +181,8 @@ export class Creates {
     ledger.take(id);
 
     const exchange = async ({ api }: Access): Promise<T> => {
-      const call = { method: "PUT", path: [...kind.path, id], body: wrapped(kind, marker.removal), needs } as const;
-      return objectIn(await api.send(kind.service, { ...call, wishes: kind.readWith }), kind);
+      const call = { ...updateOf(kind, id, marker.removal), needs, headers, wishes: kind.readWith };
+      return objectIn(await api.send(kind.service, call), kind);
     };
     if (isWhole) this.#earlyUnmarks.set(id, () => exchange(this.#access));
 
@@ -190,7 +191,7 @@ export class Creates {
       const unmark = async (): Promise<void> =>
         isWhole
           ? this.#access.reads.keep(kind, id, await exchange(access))
-          : access.cloud.update(kind, id, marker.removal, { needs });
+          : access.cloud.update(kind, id, marker.removal, { needs, headers });
       await (given.whenChangeable?.(access.cloud, id, unmark) ?? unmark()).catch((error: Error) =>
         warn(
           `The new ${kind.noun} still has its marker`,
@@ -211,7 +212,9 @@ export class Creates {
       const found =
         proof.by === "nothing" && proof.candidates
           ? await proof.candidates(cloud, fields)
-          : (await cloud.list(kind, { query })).filter((object) => resembles(object, fields));
+          : (await cloud.list(kind, { query, headers: order.options.headers })).filter((object) =>
+              resembles(object, fields),
+            );
       await ledger.settled();
       const candidates = found.filter((object) => !ledger.has(idOf(kind, object)));
       if (candidates.length > 0) throw unclaimed(order, candidates);
@@ -222,11 +225,12 @@ export class Creates {
 }
 
 function post<T>({ api }: Access, { kind, fields, options, ledger }: Order<T>): Promise<T> {
-  const { query, needs, beside, send } = options;
+  const { query, headers, needs, beside, send } = options;
   const call = {
     method: "POST",
     path: kind.path,
     query,
+    headers,
     needs,
     body: { ...wrapped(kind, fields), ...beside },
   } as const;

@@ -9,10 +9,11 @@ export function compareVersions(a: string, b: string): number {
   return aMajor - bMajor || aMinor - bMinor;
 }
 
-/** Nova before 2.27 reads only its own header. */
+/** Manila, and Nova before 2.27, read only their own headers. */
 export function microversionHeaders(word: string, version: string): Record<string, string> {
   return {
     "openstack-api-version": `${word} ${version}`,
     ...(word === "compute" && { "x-openstack-nova-api-version": version }),
+    ...(word === "shared-file-system" && { "x-openstack-manila-api-version": version }),
   };
 }

@@ -2,7 +2,7 @@ import { isRecord } from "../../../http/message.ts";
 import type { Page } from "../../../http/shelf.ts";
 import type { Api } from "./api.ts";
 import { type Answer, bodyOf, isGone, unexpectedReply } from "./api-error.ts";
-import type { CallOptions, Kind } from "./cloud.ts";
+import type { Call, CallOptions, Kind } from "./cloud.ts";
 
 const mostPages = 10_000;
 
@@ -75,11 +75,15 @@ export function wrapped(kind: Kind<unknown>, fields: object): object {
   return kind.singular ? { [kind.singular]: fields } : fields;
 }
 
+export function updateOf(kind: Kind<unknown>, id: string, fields: object): Call {
+  return { method: kind.updatedBy ?? "PUT", path: [...kind.path, id], body: wrapped(kind, fields), repeatable: true };
+}
+
 export function objectIn<T>(answer: Answer, kind: Kind<T>): T {
   const body = bodyOf(answer);
   const object = kind.singular && isRecord(body) ? body[kind.singular] : body;
   // Without a wrapper, only its id tells an object from any other JSON.
-  if (!isRecord(object) || (!kind.singular && object.id === undefined)) {
+  if (!isRecord(object) || (!kind.singular && object[kind.idField ?? "id"] === undefined)) {
     throw unexpectedReply(answer, `holds no ${kind.noun}`);
   }
   return object as T;

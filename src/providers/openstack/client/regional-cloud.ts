@@ -7,7 +7,7 @@ import type { Busy, Call, CallOptions, Cloud, Kind, Service } from "./cloud.ts";
 import { Creates } from "./creates.ts";
 import { unmarked } from "./marker.ts";
 import type { Fields } from "./proof.ts";
-import { Reads, wrapped } from "./reads.ts";
+import { Reads, updateOf } from "./reads.ts";
 import { SharedReads } from "./shared-reads.ts";
 
 /** The `Cloud` of one operation. Only a refresh is served from what others have read. */
@@ -76,8 +76,7 @@ function accessTo(connection: Connection, region: string, signal: AbortSignal, i
 
     async update(kind, id, fields, options) {
       if (Object.values(fields).every((value) => value === undefined)) return;
-      const body = wrapped(kind, fields);
-      bodyOf(await api.send(kind.service, { ...options, method: "PUT", path: [...kind.path, id], body }));
+      bodyOf(await api.send(kind.service, { ...options, ...updateOf(kind, id, fields) }));
     },
 
     async remove(kind, id, options) {

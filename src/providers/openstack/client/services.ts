@@ -44,17 +44,22 @@ export const services: Readonly<Record<Service, ServiceFacts>> = {
     compatible: /^v2\.0$/,
   },
   "object-store": { types: ["object-store"], overrideKeys: ["object-store"], version: "v1", isAccount: true },
+  dns: { types: ["dns"], overrideKeys: ["dns"], version: "v2" },
+  "key-manager": { types: ["key-manager"], overrideKeys: ["key-manager"], version: "v1" },
+  "shared-file-system": {
+    types: ["sharev2", "shared-file-system", "share"],
+    overrideKeys: ["sharev2", "shared-file-system"],
+    version: "v2",
+    project: "expected",
+    microversionWord: "shared-file-system",
+  },
+  orchestration: { types: ["orchestration"], overrideKeys: ["orchestration"], version: "v1", project: "expected" },
+  "container-infra": {
+    types: ["container-infra", "container-infrastructure-management", "container-infrastructure"],
+    overrideKeys: ["container-infra"],
+    version: "v1",
+    microversionWord: "container-infra",
+  },
+  database: { types: ["database"], overrideKeys: ["database"], version: "v1.0", project: "expected" },
+  workflow: { types: ["workflowv2", "workflow"], overrideKeys: ["workflowv2", "workflow"], version: "v2" },
 };
-
-/** Keys of `endpoint_overrides` for services that no resource calls. Nothing is lost by passing over them. */
-export const otherOverrideKeys: readonly string[] = [
-  "container-infra",
-  "database",
-  "dns",
-  "key-manager",
-  "orchestration",
-  "shared-file-system",
-  "sharev2",
-  "workflow",
-  "workflowv2",
-];

@@ -18,7 +18,7 @@ export class SharedReads {
 
   /** `undefined` says nothing about the object. */
   async find<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<T | undefined> {
-    if (!kind.listed || options?.query || options?.needs) return undefined;
+    if (!kind.listed || options?.query || options?.needs || options?.headers) return undefined;
     return (await this.#shelfOf(kind)).find(id, this.#access.signal);
   }
 
@@ -27,7 +27,7 @@ export class SharedReads {
     const [filter, ...others] = Object.entries(options?.query ?? {});
     const [field = "", value] = filter ?? [];
     const isServed = typeof value === "string" && kind.listed?.filters?.includes(field);
-    if (!isServed || others.length > 0 || options?.needs) return undefined;
+    if (!isServed || others.length > 0 || options?.needs || options?.headers) return undefined;
     return (await this.#shelfOf(kind)).where(field, value, this.#access.signal);
   }
 

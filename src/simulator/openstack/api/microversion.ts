@@ -49,6 +49,7 @@ export interface VersionRange {
 
 /** What the client asked of the service, as it wrote it. */
 export function requestedVersion(headers: Headers, service: string): string | undefined {
+  if (service === "share") return headers.get("X-OpenStack-Manila-API-Version") ?? undefined;
   for (const entry of headers.get("OpenStack-API-Version")?.split(",") ?? []) {
     const [name, version] = entry.trim().split(/\s+/);
     if (name?.toLowerCase() === service) return version;

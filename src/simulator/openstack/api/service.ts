@@ -90,6 +90,7 @@ export function serve(service: Service, authority: Authority): Hono {
     headers.set("OpenStack-API-Version", `${service.name} ${version}`);
     headers.set("Vary", "OpenStack-API-Version");
     if (service.name === "compute") headers.set("X-OpenStack-Nova-API-Version", String(version));
+    if (service.name === "share") headers.set("X-OpenStack-Manila-API-Version", String(version));
     return version;
   }
 

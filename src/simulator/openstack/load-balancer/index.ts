@@ -1,7 +1,5 @@
 import { ok, type Routes, under } from "../api/call.ts";
 import type { Service } from "../api/service.ts";
-import { Barbican, keyManagerService } from "../key-manager/index.ts";
-import type { Neutron } from "../network/state.ts";
 import { octaviaErrorReply } from "./errors.ts";
 import { partRoutes } from "./kind.ts";
 import { l7Policies } from "./l7-policy.ts";
@@ -12,17 +10,11 @@ import { members, replaceMembers } from "./member.ts";
 import { monitors } from "./monitor.ts";
 import { pools } from "./pool.ts";
 import { quotaRoutes } from "./quotas.ts";
-import { Octavia } from "./state.ts";
+import type { Octavia } from "./state.ts";
 
 const NEWEST_MINOR_VERSION = 30;
 
-/** Octavia, and the key manager that holds its certificates. */
-export function loadBalancerServices(neutron: Neutron): Service[] {
-  const barbican = new Barbican(neutron.region);
-  return [octaviaService(new Octavia(neutron, barbican)), keyManagerService(barbican)];
-}
-
-function octaviaService(octavia: Octavia): Service {
+export function loadBalancerService(octavia: Octavia): Service {
   const versions = Array.from({ length: NEWEST_MINOR_VERSION + 1 }, (_, minor) => ({
     id: `v2.${minor}`,
     status: minor === NEWEST_MINOR_VERSION ? "CURRENT" : "SUPPORTED",

@@ -13,6 +13,10 @@ export function standardFields(projectId: string, id: string = randomUUID()): St
 
 /** A table of Neutron objects, which knows who may see each and counts revisions. */
 export class Collection<Row extends Standard> extends Table<Row> {
+  /** Each is run before the API deletes an object, and throws to refuse that. */
+  readonly guards: ((row: Row) => void)[] = [];
+  /** Each is run once an object has gone, for whatever reason, and deletes what goes with it. */
+  readonly cascades: ((row: Row) => void)[] = [];
   readonly #type: string;
   readonly #missing: string;
   readonly #isShared: (row: Row, caller: Caller) => boolean;
@@ -50,6 +54,12 @@ export class Collection<Row extends Standard> extends Table<Row> {
     const row = this.get(id);
     if (!row) throw this.notFound(id);
     return row;
+  }
+
+  override delete(row: Row): void {
+    if (!this.has(row)) return;
+    super.delete(row);
+    for (const cascade of this.cascades) cascade(row);
   }
 
   /** Changes the object as a new revision. */

@@ -1,5 +1,6 @@
 import { ok, type Routes } from "../api/call.ts";
 import { notFound } from "../api/errors.ts";
+import { PLUGIN_EXTENSIONS } from "./plugins.ts";
 
 /** The aliases of the Neutron extensions that the simulator serves. */
 export const EXTENSIONS: readonly string[] = [
@@ -51,6 +52,7 @@ export const EXTENSIONS: readonly string[] = [
   "subnet-service-types",
   "subnet_allocation",
   "vlan-transparent",
+  ...PLUGIN_EXTENSIONS,
 ];
 
 /** Served only on request: FWaaS v1 and LBaaS v1. */

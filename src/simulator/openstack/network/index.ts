@@ -13,6 +13,7 @@ import { floatingIps } from "./floating-ip.ts";
 import { lbaasKinds } from "./lbaas-v1/index.ts";
 import type { Standard } from "./model.ts";
 import { createNetwork, networks } from "./network.ts";
+import { pluginKinds } from "./plugins.ts";
 import { ports } from "./port.ts";
 import { qosPolicies } from "./qos-policy.ts";
 import { quotaRoutes } from "./quotas.ts";
@@ -38,6 +39,7 @@ const RESOURCES = [
   qosPolicies,
   ...firewallKinds,
   ...lbaasKinds,
+  ...pluginKinds,
 ];
 
 export function networkService(neutron: Neutron): Service {

@@ -120,6 +120,7 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
   }
 
   function remove(caller: Caller, row: Row): void {
+    for (const guard of collection.guards) guard(row);
     kind.remove?.({ neutron, caller }, row);
     if (kind.lingers?.(row)) {
       collection.update(row, { status: "PENDING_DELETE" } as object);

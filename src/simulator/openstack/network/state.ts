@@ -72,9 +72,16 @@ export class Neutron {
   );
   readonly fwaas: Firewalls = new Firewalls();
   readonly lbaas: LbaasV1 = new LbaasV1();
+  readonly #plugins = new Map<unknown, unknown>();
 
   constructor(region: Region) {
     this.region = region;
+  }
+
+  /** A service plugin's state, which is made when it is first asked for. */
+  plugin<State>(Plugin: new (neutron: Neutron) => State): State {
+    if (!this.#plugins.has(Plugin)) this.#plugins.set(Plugin, new Plugin(this));
+    return this.#plugins.get(Plugin) as State;
   }
 
   has(extension: string | undefined): boolean {

@@ -1,0 +1,6 @@
+import type { Types } from "../declare.ts";
+
+export const bgpVpn: Types = {
+  resources: [],
+  dataSources: [],
+};

@@ -1,0 +1,6 @@
+import type { Service } from "../api/service.ts";
+import type { Region } from "../region.ts";
+
+export function dnsServices(_region: Region): Service[] {
+  return [];
+}

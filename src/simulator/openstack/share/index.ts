@@ -1,0 +1,6 @@
+import type { Service } from "../api/service.ts";
+import type { Neutron } from "../network/state.ts";
+
+export function shareServices(_neutron: Neutron): Service[] {
+  return [];
+}
