@@ -80,8 +80,9 @@ export class Exchange {
   }
 
   #start(): Promise<http.IncomingMessage> {
-    const { signal, json, upload } = this.#request;
-    const body = json === undefined ? undefined : Buffer.from(JSON.stringify(json));
+    const { signal, json, form, upload } = this.#request;
+    const text = form ? String(new URLSearchParams(form)) : JSON.stringify(json);
+    const body = text === undefined ? undefined : Buffer.from(text);
     return this.#until((done) => {
       if (signal.aborted) return this.#stop();
       const outgoing = this.#open(body);
@@ -107,12 +108,13 @@ export class Exchange {
   }
 
   #open(body: Buffer | undefined): http.ClientRequest {
-    const { method, url, headers, upload } = this.#request;
+    const { method, url, headers, form, upload } = this.#request;
+    const type = form ? "application/x-www-form-urlencoded" : "application/json";
     const { pool, dialer, proxy } = this.#route;
     const forwarded = proxy && isForwarded(url, proxy);
     const all: Headers = {
       host: url.host,
-      ...(body && { "content-type": "application/json", "content-length": String(body.length) }),
+      ...(body && { "content-type": type, "content-length": String(body.length) }),
       ...(upload && { "content-type": "application/octet-stream", "content-length": String(upload.length) }),
       ...(forwarded && proxyHeaders(proxy)),
       ...headers,

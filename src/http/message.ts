@@ -22,6 +22,8 @@ export interface Request {
   readonly headers?: Headers;
   /** Sent as JSON. */
   readonly json?: unknown;
+  /** Sent as a form. */
+  readonly form?: Readonly<Record<string, string>>;
   readonly upload?: Upload;
   /** Returns a redirect as the reply, where it would be followed or refused. */
   readonly keepRedirect?: boolean;

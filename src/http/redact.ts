@@ -56,13 +56,13 @@ function mapStrings(
 }
 
 /** The secrets that a request carries, which a server may quote in its reply. */
-export function secretsOf(request: Pick<Request, "headers" | "json">): string[] {
+export function secretsOf(request: Pick<Request, "headers" | "json" | "form">): string[] {
   const secrets: string[] = [];
-  mapStrings([request.headers, request.json], (text, isSecret) => {
+  mapStrings([request.headers, request.json, request.form], (text, isSecret) => {
     if (isSecret) secrets.push(text);
     return text;
   });
-  return secrets;
+  return [...secrets, ...secrets.flatMap((secret) => /^Bearer (.+)/.exec(secret)?.[1] ?? [])];
 }
 
 /** A body as it may be logged. Only JSON is shown, since the secrets in anything else cannot be found. */

@@ -179,7 +179,7 @@ export class Transport {
       const telling = Object.entries(headers).filter(([name]) => /request-id|api-version|retry-after/.test(name));
       return [...telling.map(([name, value]) => `${name}: ${value}`), body && showBody(body, secrets)].join(" ");
     };
-    trace(`${label} ${show(request.headers, JSON.stringify(request.json))}`.trimEnd());
+    trace(`${label} ${show(request.headers, JSON.stringify(request.json ?? request.form))}`.trimEnd());
     const start = performance.now();
     const reply = await exchange.buffered();
     const ms = Math.round(performance.now() - start);

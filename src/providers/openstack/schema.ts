@@ -25,6 +25,22 @@ export const schema = {
     "`OS_APPLICATION_CREDENTIAL_NAME`",
   ),
   application_credential_secret: text("Its secret.", "`OS_APPLICATION_CREDENTIAL_SECRET`").sensitive(),
+  passcode: text("A one-time passcode of six digits, beside the password or alone.", "`OS_PASSCODE`").sensitive(),
+  totp_secret: text("The base32 secret from which to make a passcode at each login.", "`OS_TOTP_SECRET`").sensitive(),
+
+  auth_type: text(
+    "Chooses OpenID Connect: `v3oidcpassword`, `v3oidcclientcredentials` or `v3oidcaccesstoken`.",
+    "`OS_AUTH_TYPE`",
+  ),
+  identity_provider: text("Keystone's name for the OpenID Connect provider.", "`OS_IDENTITY_PROVIDER`"),
+  protocol: text("Keystone's name for its protocol, usually `openid`.", "`OS_PROTOCOL`"),
+  client_id: text("The OpenID Connect client.", "`OS_CLIENT_ID`"),
+  client_secret: text("Its secret, if it has one.", "`OS_CLIENT_SECRET`").sensitive(),
+  discovery_endpoint: text("The URL of the provider's discovery document.", "`OS_DISCOVERY_ENDPOINT`"),
+  access_token_endpoint: text("Its token endpoint, in place of discovery.", "`OS_ACCESS_TOKEN_ENDPOINT`"),
+  access_token_type: text("The token to give Keystone: `access_token`, or `id_token`.", "`OS_ACCESS_TOKEN_TYPE`"),
+  openid_scope: text("The scopes to ask for, by default `openid profile`.", "`OS_OPENID_SCOPE`"),
+  access_token: text("The token for `v3oidcaccesstoken`.", "`OS_ACCESS_TOKEN`").sensitive(),
 
   tenant_id: text("The project to work in.", "`OS_TENANT_ID` or `OS_PROJECT_ID`"),
   tenant_name: text("That project's name, in place of the id.", "`OS_TENANT_NAME` or `OS_PROJECT_NAME`"),

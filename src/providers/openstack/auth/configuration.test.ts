@@ -4,7 +4,7 @@ import { makeAuthority } from "../../../http/testing/certificates.ts";
 import { failureOf, folderWith } from "../../../http/testing/servers.ts";
 import { configFolders } from "./clouds-yaml.ts";
 import { configure } from "./configuration.ts";
-import { loginFor } from "./credentials.ts";
+import { loginFor } from "./login.ts";
 import { SettingError, type Settings } from "./settings.ts";
 
 const auth_url = "https://cloud.test/v3";
@@ -140,7 +140,7 @@ describe("clouds.yaml", () => {
     [clean.replace("0123", '"HUSH'), "closing quote"],
     [clean.replace("0123", "[HUSH]"), "must be a single value"],
     [`${clean}      password: HUSH\n`, "line 8: this key appears twice"],
-    [`${clean}    auth_type: v3oidcpassword\n`, "v3oidcpassword, which is not supported"],
+    [`${clean}    auth_type: v3samlpassword\n`, "v3samlpassword, which is not supported"],
     [`${clean}    profile: acme\n`, "no clouds-public.yaml"],
     ["clouds:\n\tprod: HUSH", "tabs"],
     [clean.replace("      project_id", "\u00a0\u00a0project_id"), "line 7: replace the non-breaking spaces"],

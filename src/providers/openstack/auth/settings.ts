@@ -2,34 +2,46 @@ import type { Environment } from "../../../http/message.ts";
 
 /** The provider's arguments. Null and "" mean unset. */
 export interface Settings {
+  readonly access_token?: string | null;
+  readonly access_token_endpoint?: string | null;
+  readonly access_token_type?: string | null;
   readonly allow_reauth?: boolean | null;
   readonly application_credential_id?: string | null;
   readonly application_credential_name?: string | null;
   readonly application_credential_secret?: string | null;
+  readonly auth_type?: string | null;
   readonly auth_url?: string | null;
   readonly cacert_file?: string | null;
   readonly cert?: string | null;
+  readonly client_id?: string | null;
+  readonly client_secret?: string | null;
   readonly cloud?: string | null;
   readonly default_domain?: string | null;
   readonly delayed_auth?: boolean | null;
   readonly disable_no_cache_header?: boolean | null;
+  readonly discovery_endpoint?: string | null;
   readonly domain_id?: string | null;
   readonly domain_name?: string | null;
   readonly enable_logging?: boolean | null;
   readonly endpoint_overrides?: Readonly<Record<string, string | null | undefined>> | null;
   readonly endpoint_type?: string | null;
+  readonly identity_provider?: string | null;
   readonly insecure?: boolean | null;
   readonly key?: string | null;
   readonly max_retries?: number | null;
+  readonly openid_scope?: string | null;
+  readonly passcode?: string | null;
   readonly password?: string | null;
   readonly project_domain_id?: string | null;
   readonly project_domain_name?: string | null;
+  readonly protocol?: string | null;
   readonly region?: string | null;
   readonly swauth?: boolean | null;
   readonly system_scope?: boolean | null;
   readonly tenant_id?: string | null;
   readonly tenant_name?: string | null;
   readonly token?: string | null;
+  readonly totp_secret?: string | null;
   readonly use_octavia?: boolean | null;
   readonly user_domain_id?: string | null;
   readonly user_domain_name?: string | null;
@@ -97,4 +109,11 @@ export function booleanOf(setting: Setting | undefined): boolean | undefined {
 
 export function homeOf(env: Environment): string | undefined {
   return env.HOME || env.USERPROFILE || undefined;
+}
+
+/** A token goes in a header, where it must be one printable word. */
+export function tokenIn(setting: Setting): string {
+  const token = setting.value.trim();
+  if (!/^[!-~]+$/.test(token)) throw badSetting(setting, "is not a token: it has spaces or unprintable characters.");
+  return token;
 }
