@@ -8,6 +8,7 @@ import { Nova } from "./compute/state.ts";
 import { containerInfraServices } from "./container-infra/index.ts";
 import { databaseServices } from "./database/index.ts";
 import { dnsServices } from "./dns/index.ts";
+import { enlist } from "./identity/catalog.ts";
 import {
   ADMIN_PROJECT,
   ADMIN_USER,
@@ -54,11 +55,10 @@ export function createOpenStack(url: string, settings: Settings, clock: Clock): 
   const names = new Set<string>();
 
   function publish(service: Service, folder: string, regions: readonly string[]): void {
-    const { type, name, path } = service.catalog;
     const root = `${folder}/${service.name}`;
     app.route(root, serve(service, keystone));
     names.add(service.name);
-    keystone.endpoints.push(...regions.map((region) => ({ type, name, region, url: `${url}${root}${path}` })));
+    for (const region of regions) enlist(keystone, service.catalog, region, url + root);
   }
 
   publish(identityService(keystone), "", settings.regions);

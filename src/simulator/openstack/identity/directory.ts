@@ -5,12 +5,6 @@ export interface Named {
   readonly name: string;
 }
 
-export type Scope =
-  | { readonly kind: "project"; readonly project: Named }
-  | { readonly kind: "domain" }
-  | { readonly kind: "system" }
-  | { readonly kind: "none" };
-
 const seeded = (kind: string, name: string): Named => ({ id: fixedHexId(kind, name), name });
 
 export const DOMAIN: Named = { id: "default", name: "Default" };
@@ -20,22 +14,11 @@ export const DEMO_USER: Named = seeded("user", "demo");
 export const ADMIN_USER: Named = seeded("user", "admin");
 export const PASSWORD: string = "simulated-password";
 
+/** What a new cloud starts with. `Keystone` has what it holds now. */
 export const PROJECTS: readonly Named[] = [ADMIN_PROJECT, DEMO_PROJECT];
 export const USERS: readonly Named[] = [ADMIN_USER, DEMO_USER];
 /** Each role implies those after it. */
 export const ROLES: readonly Named[] = ["admin", "manager", "member", "reader"].map((name) => seeded("role", name));
-
-export function withImplied(roles: readonly Named[]): Named[] {
-  return ROLES.filter((_, position) => ROLES.slice(0, position + 1).some((role) => roles.includes(role)));
-}
-
-/** `admin` is an admin everywhere, and `demo` is a member of its own project. */
-export function rolesOf(user: Named, scope: Scope): readonly Named[] {
-  if (scope.kind === "none") return [];
-  if (user === ADMIN_USER) return ROLES;
-  const isMember = scope.kind === "project" && scope.project === DEMO_PROJECT;
-  return isMember ? withImplied(ROLES.filter((role) => role.name === "member")) : [];
-}
 
 /** An id beats a name, and names ignore case. */
 export function lookUp<T extends Named>(among: readonly T[], { id, name }: Partial<Named>): T | undefined {

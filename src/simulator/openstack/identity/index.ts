@@ -1,10 +1,17 @@
 import { ok, under } from "../api/call.ts";
 import { keystoneErrorReply, type Service } from "../api/service.ts";
 import { applicationCredentialRoutes } from "./application-credentials.ts";
+import { catalogRoutes } from "./catalog.ts";
+import { credentialRoutes } from "./credentials.ts";
+import { grantRoutes } from "./grants.ts";
+import { groupRoutes } from "./groups.ts";
+import { limitRoutes } from "./limits.ts";
 import { logIn } from "./login.ts";
-import { lookupRoutes } from "./lookups.ts";
+import { projectRoutes } from "./projects.ts";
+import { roleRoutes } from "./roles.ts";
 import type { Keystone } from "./state.ts";
 import { tokenReply, tokenRoutes } from "./tokens.ts";
+import { userRoutes } from "./users.ts";
 
 export function identityService(keystone: Keystone): Service {
   const version = {
@@ -25,7 +32,14 @@ export function identityService(keystone: Keystone): Service {
     routes: under("/v3", {
       ...tokenRoutes(keystone),
       ...applicationCredentialRoutes(keystone),
-      ...lookupRoutes(keystone),
+      ...credentialRoutes(keystone),
+      ...projectRoutes(keystone),
+      ...userRoutes(keystone),
+      ...groupRoutes(keystone),
+      ...roleRoutes(keystone),
+      ...grantRoutes(keystone),
+      ...catalogRoutes(keystone),
+      ...limitRoutes(keystone),
     }),
     malformedBody: "Expecting to find valid JSON in request body.",
     errorReply: keystoneErrorReply,

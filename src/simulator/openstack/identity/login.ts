@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { ApiError, badRequest, fail, notFound, unauthorized } from "../api/errors.ts";
 import { anything, array, openObject, type Schema, string, unwrap } from "../api/schema.ts";
-import { DOMAIN, lookUp, type Named, PASSWORD, PROJECTS, rolesOf, type Scope, USERS } from "./directory.ts";
-import type { Keystone, Token } from "./state.ts";
+import { lookUp, type Named } from "./directory.ts";
+import type { Scope, Token, User } from "./rows.ts";
+import type { Keystone } from "./state.ts";
 
 const TOKEN_LIFE_MS = 4 * 60 * 60 * 1000;
 
@@ -36,9 +37,10 @@ export function logIn(keystone: Keystone, body: unknown): Token {
       "Error authenticating with application credential: Application credentials cannot request a scope.",
     );
   }
-  const scope: Scope = credential ? { kind: "project", project: credential.project } : readScope(auth.scope);
-  const roles = credential?.roles ?? rolesOf(user, scope);
-  if (scope.kind !== "none" && roles.length === 0) throw unauthorized();
+  const scope: Scope = credential
+    ? { kind: "project", project: credential.project }
+    : readScope(keystone, user, auth.scope);
+  if (!keystone.admits({ user, scope, credential })) throw unauthorized();
   const issuedAt = new Date();
   return keystone.tokens.add({
     id: `gAAAAA${randomBytes(48).toString("base64url")}`,
@@ -46,7 +48,6 @@ export function logIn(keystone: Keystone, body: unknown): Token {
     methods,
     user,
     scope,
-    roles,
     credential,
     issuedAt,
     expiresAt: new Date(Math.min(issuedAt.getTime() + TOKEN_LIFE_MS, expiresAt?.getTime() ?? Infinity)),
@@ -59,8 +60,8 @@ function prove(keystone: Keystone, identity: Identity): Proof {
   switch (method) {
     case "password": {
       const claim = identity.password?.user ?? fail(missing);
-      const user = resolve(USERS, claim, "user");
-      if (claim.password !== PASSWORD) throw unauthorized();
+      const user = resolve(keystone, keystone.users.all(), claim, "user");
+      if (!user.password || claim.password !== user.password) throw unauthorized();
       return { user, methods: [method], credential: undefined, expiresAt: undefined };
     }
     case "token": {
@@ -70,9 +71,10 @@ function prove(keystone: Keystone, identity: Identity): Proof {
     }
     case "application_credential": {
       const claim = identity.application_credential ?? fail(missing);
+      const owner = (): User => resolve(keystone, keystone.users.all(), claim.user ?? {}, "user");
       const credential = claim.id
         ? (keystone.credentials.get(claim.id) ?? fail(notFound(`Could not find Application Credential: ${claim.id}.`)))
-        : lookUp(keystone.credentials.where("user", resolve(USERS, claim.user ?? {}, "user")), claim);
+        : lookUp(keystone.credentials.where("user", owner()), claim);
       if (!credential || credential.secret !== claim.secret) throw unauthorized();
       if (credential.expiresAt && credential.expiresAt <= new Date()) throw unauthorized();
       return { user: credential.user, methods: [method], credential, expiresAt: credential.expiresAt };
@@ -82,22 +84,37 @@ function prove(keystone: Keystone, identity: Identity): Proof {
   }
 }
 
-function readScope(value: unknown): Scope {
-  if (!value || value === "unscoped") return { kind: "none" };
+function readScope(keystone: Keystone, user: User, value: unknown): Scope {
+  if (value === "unscoped") return { kind: "none" };
+  if (!value) return defaultScope(keystone, user);
   const { project, domain, system } = scopeSchema(value, "scope");
   if ([project, domain, system].filter(Boolean).length !== 1) {
     throw badRequest("Expecting to find project, domain, OS-TRUST:trust or unscoped in scope.");
   }
-  if (project) return { kind: "project", project: resolve(PROJECTS, project, "project") };
+  if (project) {
+    return { kind: "project", project: resolve(keystone, keystone.projects.all(), project, "project") };
+  }
   if (!domain) return { kind: "system" };
-  return lookUp([DOMAIN], domain) ? { kind: "domain" } : fail(unauthorized());
+  return { kind: "domain", domain: lookUp(keystone.domains(), domain) ?? fail(unauthorized()) };
 }
 
-function resolve(among: readonly Named[], claim: Partial<Named> & { domain?: Partial<Named> }, kind: string): Named {
-  if (!claim.id) {
-    if (!claim.name) throw badRequest(`Expecting to find id or name in ${kind}.`);
-    if (!claim.domain) throw badRequest(`Expecting to find domain in ${kind}.`);
-    if (!lookUp([DOMAIN], claim.domain)) throw unauthorized();
-  }
-  return lookUp(among, claim) ?? fail(unauthorized());
+/** The user's default project, if the user may work there. */
+function defaultScope(keystone: Keystone, user: User): Scope {
+  const project = keystone.projects.get(user.default_project_id);
+  const scope: Scope = project ? { kind: "project", project } : { kind: "none" };
+  return keystone.admits({ user, scope, credential: undefined }) ? scope : { kind: "none" };
+}
+
+function resolve<T extends Named & { readonly domain_id: string | null }>(
+  keystone: Keystone,
+  among: readonly T[],
+  claim: Partial<Named> & { domain?: Partial<Named> },
+  kind: string,
+): T {
+  if (claim.id) return lookUp(among, claim) ?? fail(unauthorized());
+  if (!claim.name) throw badRequest(`Expecting to find id or name in ${kind}.`);
+  if (!claim.domain) throw badRequest(`Expecting to find domain in ${kind}.`);
+  const domain = lookUp(keystone.domains(), claim.domain) ?? fail(unauthorized());
+  const inhabitants = among.filter((entry) => entry.domain_id === domain.id);
+  return lookUp(inhabitants, claim) ?? fail(unauthorized());
 }

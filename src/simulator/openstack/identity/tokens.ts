@@ -1,9 +1,11 @@
 import { pick } from "../../core/json.ts";
 import { type Call, noContent, ok, type Reply, type Routes } from "../api/call.ts";
 import { fail, forbidden, notFound } from "../api/errors.ts";
-import { fixedHexId, preciseTimestamp } from "../api/values.ts";
-import { DOMAIN } from "./directory.ts";
-import { type Keystone, notAuthorized, type Token } from "./state.ts";
+import { preciseTimestamp } from "../api/values.ts";
+import { catalog } from "./catalog.ts";
+import type { Named } from "./directory.ts";
+import type { Token } from "./rows.ts";
+import { type Keystone, notAuthorized } from "./state.ts";
 
 export function tokenRoutes(keystone: Keystone): Routes {
   function subject({ request, caller }: Call, action: string): Token {
@@ -29,41 +31,25 @@ export function tokenReply(keystone: Keystone, { query }: Call, token: Token, st
   const { scope, credential } = token;
   const projectId = scope.kind === "project" ? scope.project.id : undefined;
   const isScoped = scope.kind !== "none";
+  const named = (row: Named): Named => pick(row, "id", "name");
+  const inDomain = (row: Named & { domain_id: string | null }): object => {
+    const domain = keystone.projects.get(row.domain_id);
+    return { domain: domain ? named(domain) : null, ...named(row) };
+  };
   const view = {
     methods: token.methods,
-    user: { domain: DOMAIN, ...token.user, password_expires_at: null },
+    user: { ...inDomain(token.user), password_expires_at: null },
     audit_ids: [token.auditId],
     expires_at: `${preciseTimestamp(token.expiresAt)}Z`,
     issued_at: `${preciseTimestamp(token.issuedAt)}Z`,
-    ...(scope.kind === "project" && { project: { domain: DOMAIN, ...scope.project }, is_domain: false }),
-    ...(scope.kind === "domain" && { domain: DOMAIN }),
+    ...(scope.kind === "project" && { project: inDomain(scope.project), is_domain: scope.project.is_domain }),
+    ...(scope.kind === "domain" && { domain: named(scope.domain) }),
     ...(scope.kind === "system" && { system: { all: true } }),
     ...(credential && {
       application_credential: { ...pick(credential, "id", "name"), restricted: !credential.unrestricted },
     }),
-    ...(isScoped && { roles: token.roles }),
+    ...(isScoped && { roles: keystone.rolesOf(token).map(named) }),
     ...(isScoped && !query.has("nocatalog") && { catalog: catalog(keystone, projectId) }),
   };
   return { status, body: { token: view }, headers: { "X-Subject-Token": token.id } };
-}
-
-/** Without a project, the endpoints whose URL needs one are left out. */
-function catalog(keystone: Keystone, projectId: string | undefined): object[] {
-  const names = new Map(keystone.endpoints.map(({ type, name }) => [type, name]));
-  return [...names].map(([type, name]) => ({
-    id: fixedHexId("service", type),
-    type,
-    name,
-    endpoints: keystone.endpoints
-      .filter((endpoint) => endpoint.type === type && (projectId || !endpoint.url.includes("{project_id}")))
-      .flatMap(({ region, url }) =>
-        ["public", "internal", "admin"].map((face) => ({
-          id: fixedHexId("endpoint", type, region, face),
-          interface: face,
-          region_id: region,
-          region,
-          url: url.replace("{project_id}", projectId ?? ""),
-        })),
-      ),
-  }));
 }
