@@ -46,7 +46,8 @@ export class Exchange {
     this.#finish();
     // A server may refuse an upload without reading it.
     if (!this.#outgoing?.writableEnded) this.#outgoing?.destroy();
-    return { ...headOf(response), text: Buffer.concat(chunks).toString() };
+    const bytes = Buffer.concat(chunks);
+    return { ...headOf(response), text: bytes.toString(), bytes };
   }
 
   /** Hands the reply over as it arrives. Time counts as a stall only while the reader is waiting. */

@@ -36,6 +36,8 @@ export interface Head {
 
 export interface Reply extends Head {
   readonly text: string;
+  /** The body as it came, for one that need not be text. */
+  readonly bytes?: Buffer;
 }
 
 export interface StreamedReply extends Head {

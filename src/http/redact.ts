@@ -50,7 +50,9 @@ function mapStrings(
     Object.entries(value).map(([key, item]) => {
       // A JSON patch names its field in `path`.
       const field = key === "value" && typeof value.path === "string" ? value.path.slice(1) : key;
-      return [key, mapStrings(item, change, [field, ...path])];
+      // Whoever has the `key` of a DNS zone's transfer can take the zone.
+      const isTransferKey = key === "key" && ("zone_id" in value || "zone_transfer_request_id" in value);
+      return [key, mapStrings(item, change, [isTransferKey ? "secret" : field, ...path])];
     }),
   );
 }

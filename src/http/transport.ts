@@ -183,7 +183,9 @@ export class Transport {
     const start = performance.now();
     const reply = await exchange.buffered();
     const ms = Math.round(performance.now() - start);
-    trace(`${label} answered ${reply.status} in ${ms} ms ${show(reply.headers, reply.text)}`.trimEnd());
+    // What was not asked for as JSON is a user's own data, such as a secret's payload, even if it parses as JSON.
+    const isOpaque = reply.status < 300 && !(request.headers?.accept ?? "json").includes("json");
+    trace(`${label} answered ${reply.status} in ${ms} ms ${show(reply.headers, isOpaque ? "" : reply.text)}`.trimEnd());
     return reply;
   }
 

@@ -16,6 +16,8 @@ interface Fault {
   readonly type?: string;
   /** Whether only an OpenStack service writes a body of this shape. */
   readonly isOwn: boolean;
+  /** Set where the body's shape, and not its words, shows that no handler took the request. */
+  readonly isUnrouted?: boolean;
 }
 
 const longestReason = 1000;
@@ -112,8 +114,12 @@ function faultOf(text: string): Fault {
       message: [body.message, ...detailsOf(body.errors)].filter(Boolean).join(" "),
       type: body.type,
       isOwn: true,
+      // A missing object has a type of its own, such as zone_not_found.
+      isUnrouted: body.type === "not_found",
     };
   }
+  // Barbican describes a missing object, but not a missing path.
+  if (typeof body.title === "string" && body.description === "") return { message: "", isOwn: false, isUnrouted: true };
   // Heat.
   if (isRecord(body.error) && typeof body.error.type === "string" && typeof body.explanation === "string") {
     return { message: String(body.error.message), type: body.error.type, isOwn: true };
@@ -143,7 +149,8 @@ function detailsOf(report: unknown): string[] {
 }
 
 /** A service that lacks a path answers in its framework's stock words, where it would name a missing object. */
-function isUnknownPath({ message, type }: Fault): boolean {
+function isUnknownPath({ message, type, isUnrouted }: Fault): boolean {
+  if (isUnrouted) return true;
   if (/API version \S+ is not supported on this method/.test(message)) return true;
   if (type !== undefined && type !== "HTTPNotFound") return false;
   const words = message

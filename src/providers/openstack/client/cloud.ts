@@ -195,8 +195,11 @@ export interface Cloud {
   remove<T>(kind: Kind<T>, id: string, options?: CallOptions): Promise<void>;
   /** Any other call. Resolves to the parsed JSON reply, or `undefined` for an empty one. */
   call<T = undefined>(service: Service, call: Call): Promise<T>;
-  /** A call whose successful reply is in its status and headers, as Swift's are. */
-  exchange(service: Service, call: Call): Promise<{ readonly status: number; readonly headers: Headers }>;
+  /** A call whose successful reply is in its status and headers, as Swift's are, or in a body that is not JSON. */
+  exchange(
+    service: Service,
+    call: Call,
+  ): Promise<{ readonly status: number; readonly headers: Headers; readonly bytes?: Buffer }>;
   /** Where a call would go. */
   urlOf(service: Service, location: Location): Promise<URL>;
   /** The same region under another signal, for work that several operations share. */
