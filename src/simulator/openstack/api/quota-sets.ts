@@ -1,3 +1,4 @@
+import { omit } from "../../core/json.ts";
 import { type Call, ok, owns, type Reply, type Routes, requireAdmin, under } from "./call.ts";
 import { badRequest, policyRefusal } from "./errors.ts";
 import type { Quotas } from "./quotas.ts";
@@ -9,6 +10,8 @@ interface QuotaSets<Name extends string> {
   /** The start of the policy rules' names. */
   readonly policy: string;
   readonly resetStatus: number;
+  /** The limits that each microversion took out of the API. */
+  readonly retired?: Readonly<Record<string, readonly Name[]>>;
   usage(projectId: string): Partial<Record<Name, number>>;
 }
 
@@ -16,31 +19,45 @@ interface QuotaSets<Name extends string> {
 export function quotaSetRoutes<Name extends string>(sets: QuotaSets<Name>): Routes {
   const { quotas, policy } = sets;
 
+  function offered<Value>({ version }: Call, limits: Record<string, Value>): Record<string, Value> {
+    const retired = Object.entries(sets.retired ?? {}).flatMap(([removal, names]) =>
+      version.atLeast(removal) ? names : [],
+    );
+    return omit(limits, ...retired) as Record<string, Value>;
+  }
+
   function readable({ caller, param }: Call): string {
     if (!owns(caller, param("id"))) throw policyRefusal(`${policy}:show`);
     return param("id");
   }
 
-  function detailed(id: string): object {
+  function detailed(id: string): Record<string, unknown> {
     const [limits, usage] = [quotas.of(id), sets.usage(id)];
     return quotas.map((name) => ({ limit: limits[name], in_use: usage[name] ?? 0, reserved: 0 }));
   }
 
-  function show(call: Call, limits: (id: string) => object): Reply {
+  function show(call: Call, limits: (id: string) => Record<string, unknown>): Reply {
     const id = readable(call);
-    return ok({ quota_set: { id, ...limits(id) } });
+    return ok({ quota_set: { id, ...offered(call, limits(id)) } });
   }
 
   return under("/os-quota-sets/:id", {
     "GET ": (call) => show(call, isTrue(call.query.get("usage")) ? detailed : (id) => quotas.of(id)),
     "GET /detail": (call) => show(call, detailed),
     "GET /defaults": (call) => show(call, () => quotas.defaults),
-    "PUT ": ({ caller, body, param }) => {
+    "PUT ": (call) => {
+      const { caller, body, param } = call;
       requireAdmin(caller, `${policy}:update`);
       const { force, ...wanted } = unwrap(
         body,
         "quota_set",
-        object({ ...quotas.map(() => integer(-1)), force: boolean }),
+        object({
+          ...offered(
+            call,
+            quotas.map(() => integer(-1)),
+          ),
+          force: boolean,
+        }),
       );
       const limits = wanted as Partial<Record<string, number>>;
       const usage = sets.usage(param("id"));
@@ -51,8 +68,8 @@ export function quotaSetRoutes<Name extends string>(sets: QuotaSets<Name>): Rout
           `Quota limit ${limit} for ${name} must be greater than or equal to already used and reserved ${used}.`,
         );
       }
-      quotas.set(param("id"), limits);
-      return ok({ quota_set: quotas.of(param("id")) });
+      quotas.set(param("id"), limits as Partial<Record<Name, number>>);
+      return ok({ quota_set: offered(call, quotas.of(param("id"))) });
     },
     "DELETE ": ({ caller, param }) => {
       requireAdmin(caller, `${policy}:delete`);

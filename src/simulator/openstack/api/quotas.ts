@@ -24,6 +24,15 @@ export class Quotas<Name extends string> {
     this.#changed.set(projectId, { ...this.#changed.get(projectId), ...limits });
   }
 
+  /** Moves what each project has set for one limit to another. */
+  protected rename(from: Name, to: Name): void {
+    for (const limits of this.#changed.values()) {
+      if (limits[from] === undefined || from === to) continue;
+      limits[to] = limits[from];
+      delete limits[from];
+    }
+  }
+
   reset(projectId: string): void {
     this.#changed.delete(projectId);
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { omit, pick } from "../../core/json.ts";
-import { accepted, type Call, ok, type Reply, type Routes, requireAdmin, under } from "../api/call.ts";
+import { accepted, type Call, ok, type Reply, type Routes, requireAdmin, since, under } from "../api/call.ts";
 import { conflict, notFound } from "../api/errors.ts";
 import { linkedList, paginate, readCount, readSortKeys, sortBy } from "../api/listing.ts";
 import { anything, boolean, integer, nullable, object, record, string, unwrap } from "../api/schema.ts";
@@ -19,7 +19,8 @@ const SORT_FIELDS: Readonly<Record<string, keyof Flavor>> = {
   ephemeral_gb: "ephemeral",
   swap: "swap",
 };
-const PLAIN = { description: null, ephemeral: 0, swap: 0, rxtxFactor: 1, isPublic: true, extraSpecs: {} };
+const PLAIN = { description: null, ephemeral: 0, swap: 0, rxtxFactor: 1, isPublic: true, extraSpecs: {}, projects: [] };
+const description = nullable(string({ max: 65_535 }));
 const extraSpecs = record(string({ pattern: /^[a-zA-Z0-9-_:. ]{1,255}$/ }), (value, field) =>
   string()(typeof value === "number" ? String(value) : value, field),
 );
@@ -58,12 +59,13 @@ export function flavorRoutes(nova: Nova): Routes {
   function list(call: Call, view: typeof detail): Reply {
     const { query, caller } = call;
     const access = (caller.isAdmin && query.get("is_public")) || "true";
+    const isWanted = ({ isPublic, projects }: Flavor): boolean =>
+      access.toLowerCase() === "none" || (isTrue(access) ? isPublic || projects.includes(caller.projectId) : !isPublic);
     const [minRam = 0, minDisk = 0] = [readCount(query, "minRam"), readCount(query, "minDisk")];
     const keys = [...readSortKeys(query, Object.keys(SORT_FIELDS), "asc"), { key: "id", descending: false }];
     const page = paginate(call, {
       sorted: sortBy(flavors.all(), keys, (flavor, key) => flavor[SORT_FIELDS[key] ?? "id"]),
-      matches: ({ isPublic, ram, disk }) =>
-        (access.toLowerCase() === "none" || isPublic === isTrue(access)) && ram >= minRam && disk >= minDisk,
+      matches: (flavor) => isWanted(flavor) && flavor.ram >= minRam && flavor.disk >= minDisk,
       pageSize: nova.region.settings.pageSize,
     });
     return ok(linkedList("flavors", page, (flavor) => view(call, flavor)));
@@ -83,7 +85,7 @@ export function flavorRoutes(nova: Nova): Routes {
       "OS-FLV-EXT-DATA:ephemeral": integer(),
       rxtx_factor: anything,
       "os-flavor-access:is_public": boolean,
-      ...version.since("2.55", { description: nullable(string({ max: 65_535 })) }),
+      ...version.since("2.55", { description }),
     };
     const input = unwrap(body, "flavor", object(shape, "name", "ram", "vcpus", "disk"));
     if (flavors.count("name", input.name) > 0) throw conflict(`Flavor with name ${input.name} already exists.`);
@@ -110,6 +112,13 @@ export function flavorRoutes(nova: Nova): Routes {
     "GET /detail": (call) => list(call, detail),
     "POST ": (call) => ok({ flavor: detail(call, create(call)) }),
     "GET /:id": (call) => ok({ flavor: detail(call, find(call)) }),
+    ...since("2.55", {
+      "PUT /:id": (call) => {
+        const changes = unwrap(call.body, "flavor", object({ description }, "description"));
+        requireAdmin(call.caller, "os_compute_api:os-flavor-manage:update");
+        return ok({ flavor: detail(call, flavors.update(find(call), changes)) });
+      },
+    }),
     "DELETE /:id": (call) => {
       requireAdmin(call.caller, "os_compute_api:os-flavor-manage:delete");
       flavors.delete(find(call));

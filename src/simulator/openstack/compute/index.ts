@@ -3,7 +3,10 @@ import { faultBody } from "../api/errors.ts";
 import { quotaSetRoutes } from "../api/quota-sets.ts";
 import type { Service } from "../api/service.ts";
 import { ZONE } from "../region.ts";
+import { aggregateRoutes } from "./aggregate.ts";
 import { flavorRoutes, seedFlavors } from "./flavor.ts";
+import { flavorAccessRoutes } from "./flavor-access.ts";
+import { hypervisorRoutes } from "./hypervisor.ts";
 import { keyPairRoutes } from "./key-pair.ts";
 import { historyRoutes } from "./server/history.ts";
 import { serverRoutes } from "./server/index.ts";
@@ -31,7 +34,10 @@ export function computeService(nova: Nova): Service {
     microversions: { min: "2.1", max },
     openRoutes: { "GET /": () => ok({ versions: [version] }), "GET /v2.1": () => ok({ version }) },
     routes: under("/v2.1", {
+      ...aggregateRoutes(nova),
+      ...hypervisorRoutes(nova),
       ...flavorRoutes(nova),
+      ...flavorAccessRoutes(nova),
       ...keyPairRoutes(nova),
       ...serverGroupRoutes(nova),
       ...serverRoutes(nova),
@@ -44,6 +50,10 @@ export function computeService(nova: Nova): Service {
         quotas: nova.quotas,
         policy: "os_compute_api:os-quota-sets",
         resetStatus: 202,
+        retired: {
+          "2.36": ["fixed_ips", "floating_ips", "security_groups", "security_group_rules"],
+          "2.57": ["injected_files", "injected_file_content_bytes", "injected_file_path_bytes"],
+        },
         usage: (projectId) => ({ ...nova.usage(projectId), server_groups: nova.groups.count("projectId", projectId) }),
       }),
       "GET /limits": (call) => ok({ limits: { rate: [], absolute: limits(nova, call) } }),
@@ -79,7 +89,17 @@ function limits(nova: Nova, { caller, query, version }: Call): object {
     totalCoresUsed: usage.cores,
     totalInstancesUsed: usage.instances,
     totalServerGroupsUsed: nova.groups.count("projectId", projectId),
+    ...version.before("2.36", {
+      maxTotalFloatingIps: quota.floating_ips,
+      maxSecurityGroups: quota.security_groups,
+      maxSecurityGroupRules: quota.security_group_rules,
+      totalFloatingIpsUsed: 0,
+      totalSecurityGroupsUsed: 0,
+    }),
     ...version.before("2.39", { maxImageMeta: quota.metadata_items }),
-    ...version.before("2.57", { maxPersonality: 5, maxPersonalitySize: 10_240 }),
+    ...version.before("2.57", {
+      maxPersonality: quota.injected_files,
+      maxPersonalitySize: quota.injected_file_content_bytes,
+    }),
   };
 }

@@ -16,6 +16,20 @@ export type Flavor = Readonly<{
   rxtxFactor: number;
   isPublic: boolean;
   extraSpecs: Metadata;
+  /** Those that may use it although it is private. */
+  projects: readonly string[];
+}>;
+
+export type Aggregate = Readonly<{
+  /** A row number. */
+  id: string;
+  uuid: string;
+  name: string;
+  hosts: readonly string[];
+  /** Its zone is the key `availability_zone`. */
+  metadata: Metadata;
+  createdAt: string;
+  updatedAt: string | null;
 }>;
 
 export type KeyPair = Readonly<{

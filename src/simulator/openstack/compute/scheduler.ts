@@ -4,7 +4,7 @@ import { HOSTS, type Nova } from "./state.ts";
 export const NO_VALID_HOST: string = "No valid host was found. There are not enough hosts available.";
 
 /** A host holds any number of servers, but none larger than itself. */
-const HOST_SIZE = { vcpus: 1000, ram: 800_000, disk: 600_000 };
+export const HOST_SIZE: Pick<Flavor, "vcpus" | "ram" | "disk"> = { vcpus: 1000, ram: 800_000, disk: 600_000 };
 
 /** The best of the hosts for the server, or undefined if its size or its group rules them all out. */
 export function chooseHost(

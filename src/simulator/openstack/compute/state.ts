@@ -7,12 +7,37 @@ import type { Glance } from "../image/state.ts";
 import type { Neutron } from "../network/state.ts";
 import type { Region } from "../region.ts";
 import type { Cinder } from "../volume/state.ts";
-import type { BlockDevice, Flavor, InstanceAction, Interface, KeyPair, Server, ServerGroup } from "./model.ts";
+import type {
+  Aggregate,
+  BlockDevice,
+  Flavor,
+  InstanceAction,
+  Interface,
+  KeyPair,
+  Server,
+  ServerGroup,
+} from "./model.ts";
 
 export const HOSTS: readonly string[] = ["compute1", "compute2"];
 
 type Usage = Record<"instances" | "cores" | "ram", number>;
-type QuotaName = keyof Usage | "key_pairs" | "metadata_items" | "server_groups" | "server_group_members";
+
+const DEFAULT_QUOTAS = {
+  instances: 10_000,
+  cores: 100_000,
+  ram: 100_000_000,
+  key_pairs: 10_000,
+  metadata_items: 128,
+  server_groups: 10_000,
+  server_group_members: 10_000,
+  injected_files: 5,
+  injected_file_content_bytes: 10_240,
+  injected_file_path_bytes: 255,
+  fixed_ips: -1,
+  floating_ips: -1,
+  security_groups: -1,
+  security_group_rules: -1,
+};
 
 /** One region's compute objects, and the services that Nova calls. */
 export class Nova {
@@ -21,21 +46,14 @@ export class Nova {
   readonly cinder: Cinder;
   readonly glance: Glance;
   readonly flavors: Table<Flavor> = new Table();
+  readonly aggregates: Table<Aggregate> = new Table();
   readonly keyPairs: Table<KeyPair> = new Table();
   readonly groups: Table<ServerGroup> = new Table();
   readonly servers: Table<Server> = new Table();
   readonly interfaces: Table<Interface> = new Table();
   readonly blockDevices: Table<BlockDevice> = new Table();
   readonly actions: Table<InstanceAction> = new Table();
-  readonly quotas: Quotas<QuotaName> = new Quotas({
-    instances: 10_000,
-    cores: 100_000,
-    ram: 100_000_000,
-    key_pairs: 10_000,
-    metadata_items: 128,
-    server_groups: 10_000,
-    server_group_members: 10_000,
-  });
+  readonly quotas: Quotas<keyof typeof DEFAULT_QUOTAS> = new Quotas(DEFAULT_QUOTAS);
   #lastNumber = 0;
 
   constructor(neutron: Neutron, cinder: Cinder) {
@@ -60,7 +78,8 @@ export class Nova {
 
   findFlavor(id: string, caller: Caller): Flavor {
     const flavor = this.flavors.get(id);
-    return flavor && (flavor.isPublic || caller.isAdmin) ? flavor : fail(notFound(`Flavor ${id} could not be found.`));
+    const isVisible = flavor?.isPublic || flavor?.projects.includes(caller.projectId) || caller.isAdmin;
+    return flavor && isVisible ? flavor : fail(notFound(`Flavor ${id} could not be found.`));
   }
 
   change(server: Server, changes: Partial<Server>): Server {

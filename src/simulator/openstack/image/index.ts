@@ -7,6 +7,7 @@ import { ADMIN_PROJECT } from "../identity/directory.ts";
 import { dataRoutes } from "./data.ts";
 import { Digest } from "./digest.ts";
 import { imageRoutes } from "./image.ts";
+import { memberRoutes } from "./members.ts";
 import { blankImage, type Glance, type Image } from "./state.ts";
 
 export function imageService(glance: Glance): Service {
@@ -24,7 +25,7 @@ export function imageService(glance: Glance): Service {
       "GET /": () => ({ status: 300, body: { versions } }),
       "GET /versions": () => ({ status: 200, body: { versions } }),
     },
-    routes: under("/v2", { ...imageRoutes(glance), ...dataRoutes(glance) }),
+    routes: under("/v2", { ...imageRoutes(glance), ...dataRoutes(glance), ...memberRoutes(glance) }),
     malformedBody: "Malformed JSON in request body.",
     errorReply,
   };

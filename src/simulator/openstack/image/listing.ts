@@ -13,7 +13,11 @@ type Filter = (image: Image) => boolean;
 
 export function listImages(glance: Glance, call: Call): object {
   const { query, url, caller } = call;
-  const filters = [visibilityFilter(call), flagFilter("os_hidden", query.get("os_hidden") ?? "false")];
+  const filters = [
+    visibilityFilter(call),
+    memberFilter(glance, call),
+    flagFilter("os_hidden", query.get("os_hidden") ?? "false"),
+  ];
   for (const [name, value] of query) if (!NOT_FILTERS.includes(name)) filters.push(fieldFilter(query, name, value));
 
   const newestFirst = glance.images
@@ -42,6 +46,16 @@ function visibilityFilter({ query, caller }: Call): Filter {
     return (image) => image.visibility !== "community" || owns({ ...caller, isAdmin: false }, image.owner);
   if (wanted !== "all" && !VISIBILITIES.includes(wanted)) throw badRequest(`Invalid visibility value: ${wanted}`);
   return (image) => wanted === "all" || image.visibility === wanted;
+}
+
+/** An image that is shared with the project is listed once that has accepted it, or on request. */
+function memberFilter(glance: Glance, { query, caller }: Call): Filter {
+  const wanted = query.get("member_status") ?? "accepted";
+  if (!["pending", "accepted", "rejected", "all"].includes(wanted)) throw badRequest(`Invalid status: ${wanted}`);
+  return (image) => {
+    const member = owns(caller, image.owner) ? undefined : glance.membership(image, caller);
+    return !member || wanted === "all" || member.status === wanted;
+  };
 }
 
 function flagFilter(name: "os_hidden" | "protected", value: string): Filter {

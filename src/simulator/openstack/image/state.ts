@@ -28,6 +28,17 @@ export type Image = Readonly<{
   properties: Readonly<Record<string, string>>;
 }>;
 
+/** A project with which an image is shared. */
+export type Member = Readonly<{
+  /** The image's id and the project's, joined by a slash. */
+  id: string;
+  image_id: string;
+  member_id: string;
+  status: string;
+  created_at: string;
+  updated_at: string;
+}>;
+
 /** The one store that holds, or would hold, image data. */
 export const STORE: string = "file";
 
@@ -35,6 +46,7 @@ export const STORE: string = "file";
 export class Glance {
   readonly region: Region;
   readonly images: Table<Image> = new Table();
+  readonly members: Table<Member> = new Table();
   /** Glance keeps the rows of deleted images, so an id can never be used again. */
   readonly usedIds: Set<string> = new Set();
 
@@ -44,9 +56,13 @@ export class Glance {
 
   visible(id: string, caller: Caller): Image | undefined {
     const image = this.images.get(id);
-    return image && (owns(caller, image.owner) || ["public", "community"].includes(image.visibility))
-      ? image
-      : undefined;
+    if (!image || owns(caller, image.owner) || ["public", "community"].includes(image.visibility)) return image;
+    return this.membership(image, caller) && image;
+  }
+
+  /** Whatever its status, it lets the project read and use the image. */
+  membership({ id, visibility }: Image, { projectId }: Caller): Member | undefined {
+    return visibility === "shared" ? this.members.get(`${id}/${projectId}`) : undefined;
   }
 
   find(id: string, caller: Caller): Image {

@@ -1,6 +1,7 @@
 import { ok, type Routes, under } from "../api/call.ts";
 import type { Service } from "../api/service.ts";
 import { octaviaErrorReply } from "./errors.ts";
+import { flavorRoutes } from "./flavor.ts";
 import { partRoutes } from "./kind.ts";
 import { l7Policies } from "./l7-policy.ts";
 import { l7Rules } from "./l7-rule.ts";
@@ -30,6 +31,7 @@ export function loadBalancerService(octavia: Octavia): Service {
     ...partRoutes(octavia, l7Policies),
     ...partRoutes(octavia, l7Rules),
     ...quotaRoutes(octavia),
+    ...flavorRoutes(octavia),
   };
   return {
     name: "load-balancer",

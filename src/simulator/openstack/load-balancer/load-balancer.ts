@@ -1,5 +1,5 @@
 import { created, noContent, owns, type Routes } from "../api/call.ts";
-import { badRequest, conflict } from "../api/errors.ts";
+import { badRequest, conflict, fail } from "../api/errors.ts";
 import { isTrue } from "../api/values.ts";
 import { address, DESCRIBED, editable, fixed, notSimulated, text, uuid } from "./attributes.ts";
 import { invalid, notAllowed } from "./errors.ts";
@@ -7,10 +7,8 @@ import { commonRoutes, draft, type Kind, named, show, unwrap } from "./kind.ts";
 import { listeners } from "./listener.ts";
 import type { LoadBalancer } from "./model.ts";
 import { pools } from "./pool.ts";
-import { type Octavia, references } from "./state.ts";
+import { type Octavia, references, requireProvider } from "./state.ts";
 import { allocateVip, lookUp, releaseVip } from "./vip.ts";
-
-const PROVIDERS = ["amphora", "octavia"];
 
 const kind: Kind<LoadBalancer> = {
   singular: "loadbalancer",
@@ -23,7 +21,7 @@ const kind: Kind<LoadBalancer> = {
     vip_subnet_id: fixed(uuid),
     vip_network_id: fixed(uuid),
     vip_qos_policy_id: editable(uuid),
-    provider: { ...fixed(text), initial: "amphora" },
+    provider: fixed(text),
     flavor_id: fixed(uuid),
     availability_zone: fixed(text),
     vip_sg_ids: notSimulated("vip_sg_ids"),
@@ -41,13 +39,25 @@ const kind: Kind<LoadBalancer> = {
     const { vip_qos_policy_id } = changes ?? row;
     if (vip_qos_policy_id) lookUp(context, context.octavia.neutron.qosPolicies, "qos_policy", vip_qos_policy_id);
     if (changes) return row;
-    if (!PROVIDERS.includes(row.provider)) throw badRequest(`Provider '${row.provider}' is not enabled.`);
-    // No flavors or zones are defined.
-    if (row.flavor_id) throw invalid("Invalid flavor_id.");
+    const provider = providerOf(context.octavia, row);
+    requireProvider(provider);
+    // No zones are defined.
     if (row.availability_zone) throw invalid("Invalid availability zone.");
-    return allocateVip(context, row);
+    return allocateVip(context, { ...row, provider });
   },
 };
+
+/** A flavor decides the provider. */
+function providerOf({ flavors, flavorProfiles }: Octavia, { provider, flavor_id }: LoadBalancer): string {
+  if (!flavor_id) return provider || "amphora";
+  const flavor = flavors.get(flavor_id);
+  const { provider_name } = flavorProfiles.get(flavor?.flavor_profile_id) ?? fail(invalid("Invalid flavor_id."));
+  if (provider && provider !== provider_name) {
+    throw badRequest(`Flavor '${flavor_id}' is not compatible with provider '${provider}'`);
+  }
+  if (!flavor?.enabled) throw badRequest(`The selected flavor is not allowed in this deployment: ${flavor_id}`);
+  return provider_name;
+}
 
 export function loadBalancerRoutes(octavia: Octavia): Routes {
   const store = octavia.loadBalancers;

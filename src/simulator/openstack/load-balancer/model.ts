@@ -89,3 +89,13 @@ export type L7Rule = Stored<{
   key: string | null;
   value: string;
 }>;
+
+export type FlavorProfile = Readonly<{ id: string; name: string; provider_name: string; flavor_data: string }>;
+
+export type Flavor = Readonly<{
+  id: string;
+  name: string;
+  description: string | null;
+  enabled: boolean;
+  flavor_profile_id: string;
+}>;

@@ -1,6 +1,6 @@
 import { Table } from "../../core/table.ts";
 import { type Caller, owns } from "../api/call.ts";
-import { conflict, fail, forbidden } from "../api/errors.ts";
+import { badRequest, conflict, fail, forbidden } from "../api/errors.ts";
 import { Quotas } from "../api/quotas.ts";
 import { preciseTimestamp } from "../api/values.ts";
 import type { Barbican } from "../key-manager/index.ts";
@@ -45,6 +45,8 @@ export class Octavia {
   readonly monitors: Store<model.Monitor> = new Store("Health Monitor", "health_monitor");
   readonly l7Policies: Store<model.L7Policy> = new Store("L7Policy", "l7policy");
   readonly l7Rules: Store<model.L7Rule> = new Store("L7Rule", "l7rule");
+  readonly flavorProfiles: Table<model.FlavorProfile> = new Table();
+  readonly flavors: Table<model.Flavor> = new Table();
 
   constructor(neutron: Neutron, barbican: Barbican) {
     this.neutron = neutron;
@@ -79,6 +81,10 @@ export class Octavia {
 export interface Context {
   readonly octavia: Octavia;
   readonly caller: Caller;
+}
+
+export function requireProvider(name: string): void {
+  if (!["amphora", "octavia"].includes(name)) throw badRequest(`Provider '${name}' is not enabled.`);
 }
 
 export const now = (): string => preciseTimestamp().slice(0, 19);

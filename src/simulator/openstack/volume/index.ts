@@ -5,8 +5,10 @@ import type { Service } from "../api/service.ts";
 import { ZONE } from "../region.ts";
 import { attachmentRoutes } from "./host-actions.ts";
 import { metadataRoutes } from "./metadata.ts";
+import { qosRoutes } from "./qos.ts";
 import { snapshotRoutes } from "./snapshot.ts";
 import type { Cinder } from "./state.ts";
+import { typeAccessRoutes } from "./type-access.ts";
 import { volumeRoutes } from "./volume.ts";
 import { volumeTypeRoutes } from "./volume-type.ts";
 
@@ -27,6 +29,8 @@ export function volumeService(cinder: Cinder): Service {
     ...metadataRoutes(cinder),
     ...snapshotRoutes(cinder),
     ...volumeTypeRoutes(cinder),
+    ...typeAccessRoutes(cinder),
+    ...qosRoutes(cinder),
     ...quotaSetRoutes({
       quotas: cinder.quotas,
       policy: "volume_extension:quotas",

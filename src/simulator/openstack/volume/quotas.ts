@@ -28,6 +28,12 @@ export class VolumeQuotas extends Quotas<string> {
     for (const kind of PER_TYPE) this.#limits[`${kind}_${name}`] = -1;
   }
 
+  renameType(from: string, to: string): void {
+    this.removeType(from);
+    this.addType(to);
+    for (const kind of PER_TYPE) this.rename(`${kind}_${from}`, `${kind}_${to}`);
+  }
+
   removeType(name: string): void {
     for (const kind of PER_TYPE) delete this.#limits[`${kind}_${name}`];
   }

@@ -14,7 +14,12 @@ export type VolumeType = Readonly<{
   description: string | null;
   is_public: boolean;
   extra_specs: Metadata;
+  qos_specs_id: string | null;
+  /** Those that may use it while it is private. */
+  projects: readonly string[];
 }>;
+
+export type QosSpecs = Readonly<{ id: string; name: string; consumer: string; specs: Metadata }>;
 
 export type Attachment = Readonly<{
   id: string;
@@ -59,6 +64,7 @@ export class Cinder {
   readonly volumes: Table<Volume> = new Table();
   readonly snapshots: Table<Snapshot> = new Table();
   readonly types: Table<VolumeType> = new Table();
+  readonly qosSpecs: Table<QosSpecs> = new Table();
   readonly defaultType: VolumeType;
   readonly quotas: VolumeQuotas = new VolumeQuotas();
 
@@ -71,6 +77,8 @@ export class Cinder {
       description: "Default Volume Type",
       is_public: true,
       extra_specs: {},
+      qos_specs_id: null,
+      projects: [],
     });
     this.quotas.addType(this.defaultType.name);
   }
@@ -85,7 +93,13 @@ export class Cinder {
 
   visibleType(nameOrId: string, caller: Caller): VolumeType | undefined {
     const type = this.types.get(nameOrId) ?? this.types.where("name", nameOrId)[0];
-    return type?.is_public || caller.isAdmin ? type : undefined;
+    return type?.is_public || type?.projects.includes(caller.projectId) || caller.isAdmin ? type : undefined;
+  }
+
+  typeWithId(id: string, caller: Caller): VolumeType {
+    return (
+      (this.types.get(id) && this.visibleType(id, caller)) ?? fail(notFound(`Volume type ${id} could not be found.`))
+    );
   }
 
   findType(nameOrId: string, caller: Caller): VolumeType {
