@@ -3,6 +3,7 @@ import type { Case } from "../support/case.ts";
 
 const first = `
 resource "openstack_lb_monitor_v1" "http" {
+  tenant_id      = var.project
   type           = "HTTP"
   delay          = 10
   timeout        = 5
@@ -19,6 +20,7 @@ resource "openstack_lb_monitor_v1" "ping" {
   max_retries = 2
 }
 resource "openstack_lb_pool_v1" "web" {
+  tenant_id   = var.project
   name        = var.name
   protocol    = "HTTP"
   subnet_id   = var.subnet
@@ -27,12 +29,14 @@ resource "openstack_lb_pool_v1" "web" {
   monitor_ids = [openstack_lb_monitor_v1.http.id, openstack_lb_monitor_v1.ping.id]
 }
 resource "openstack_lb_member_v1" "one" {
+  tenant_id      = var.project
   pool_id        = openstack_lb_pool_v1.web.id
   address        = "10.8.0.21"
   port           = 8080
   admin_state_up = true
 }
 resource "openstack_lb_vip_v1" "web" {
+  tenant_id      = var.project
   name           = var.name
   description    = "Front"
   pool_id        = openstack_lb_pool_v1.web.id
@@ -46,6 +50,10 @@ resource "openstack_lb_vip_v1" "web" {
   floating_ip    = var.floating_ip
 }
 resource "openstack_fw_rule_v1" "web" {
+  tenant_id              = var.project
+  enabled                = true
+  ip_version             = 4
+  value_specs            = { shared = "false" }
   name                   = var.name
   description            = "HTTP"
   protocol               = "tcp"
@@ -64,12 +72,18 @@ resource "openstack_fw_rule_v1" "rest" {
   action   = "deny"
 }
 resource "openstack_fw_policy_v1" "main" {
+  tenant_id   = var.project
+  shared      = false
+  value_specs = { description = "Edge" }
   name        = var.name
   description = "Edge"
   audited     = true
   rules       = [openstack_fw_rule_v1.web.id, openstack_fw_rule_v1.gone.id, openstack_fw_rule_v1.rest.id]
 }
 resource "openstack_fw_firewall_v1" "main" {
+  tenant_id          = var.project
+  admin_state_up     = true
+  value_specs        = { description = "Edge" }
   name               = var.name
   description        = "Edge"
   policy_id          = openstack_fw_policy_v1.main.id
@@ -77,6 +91,7 @@ resource "openstack_fw_firewall_v1" "main" {
 }
 data "openstack_fw_policy_v1" "main" {
   policy_id = openstack_fw_policy_v1.main.id
+  tenant_id = var.project
 }
 `;
 
@@ -90,7 +105,10 @@ function edited(hcl: string, edits: [string | RegExp, string][]) {
 const second = edited(first, [
   [/resource "openstack_lb_monitor_v1" "ping" \{[^}]*\}/, ""],
   [/resource "openstack_fw_rule_v1" "gone" \{[^}]*\}/, ""],
-  [", openstack_lb_monitor_v1.ping.id]", ']\nmember {\naddress = "10.8.0.22"\nport = 8080\n}'],
+  [
+    ", openstack_lb_monitor_v1.ping.id]",
+    ']\nmember {\naddress = "10.8.0.22"\nport = 8080\nadmin_state_up = true\ntenant_id = var.project\nregion = "RegionOne"\n}',
+  ],
   ["ROUND_ROBIN", "LEAST_CONNECTIONS"],
   [/url_path .*\n.*\n.*\n.*/, 'admin_state_up = "false"'],
   ["port           = 8080", "port = 8080\nweight = 0"],
@@ -114,6 +132,7 @@ export const legacy: Case = {
     await api.put(`network/routers/${router.id}/add_router_interface`, { subnet_id: subnet.id });
     const floating = await api.post("network/floatingips", { floatingip: { floating_network_id: outside.id } });
     return {
+      project: api.projectId,
       subnet: subnet.id,
       router: router.id,
       floating_ip: floating.floating_ip_address,
@@ -183,6 +202,14 @@ export const legacy: Case = {
       },
     },
   ],
-  // An import claims no member and no floating IP, and `no_routers` is not stored in the cloud.
-  recordsOnImport: ["lb_pool_v1.web", "lb_vip_v1.web", "fw_firewall_v1.main"],
+  // An import claims no member and no floating IP, and the cloud returns no `no_routers`, no `value_specs`
+  // and no owner of a member.
+  recordsOnImport: [
+    "lb_pool_v1.web",
+    "lb_vip_v1.web",
+    "lb_member_v1.one",
+    "fw_firewall_v1.main",
+    "fw_policy_v1.main",
+    "fw_rule_v1.web",
+  ],
 };

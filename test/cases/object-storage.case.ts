@@ -94,7 +94,8 @@ resource "openstack_objectstorage_object_v1" "joined" {
 
 const second = `${shared}
 resource "openstack_objectstorage_account_v1" "own" {
-  metadata = { Temp-Url-Key = "account-secret", team = "data" }
+  project_id = var.project
+  metadata   = { Temp-Url-Key = "account-secret", team = "data" }
 }
 resource "openstack_objectstorage_container_v1" "main" {
   name           = "\${var.name} é"
@@ -162,8 +163,13 @@ export const objectStorage: Case = {
     await api.call("POST", "swift", undefined, Object.fromEntries(keys));
     workspace.write("one.json", "[1]");
     workspace.write("two.json", "[1, 2]");
-    return { file: join(workspace.dir, "one.json"), other_file: join(workspace.dir, "two.json") };
+    return {
+      project: api.projectId,
+      file: join(workspace.dir, "one.json"),
+      other_file: join(workspace.dir, "two.json"),
+    };
   },
+  leavesOut: { "objectstorage_container_v1.storage_class": "Only Ceph's gateway has storage classes." },
   recordsOnImport: addresses("account.own", "container.archive", "container.versioned", "object.copy", ...objects),
   withoutImport: addresses("tempurl.get", "tempurl.post"),
   withoutDeletion: addresses("account.own", "tempurl.get", "tempurl.post"),

@@ -235,10 +235,13 @@ export const revived: Case = {
       },
     },
   ],
+  leavesOut: { "blockstorage_volume_attach_v2.instance_id": "It is refused, as by the incumbent." },
   recordsOnImport: ["blockstorage_volume_attach_v2.old", "blockstorage_volume_attach_v3.new"],
 };
 
-const quotas = (type: string, more = "") => `
+const BY_TYPE = "volume_type_quota    = { volumes___DEFAULT__ = 3 }";
+
+const quotas = (type: string, more: string) => `
 resource "${type}" "team" {
   project_id           = var.project
   volumes              = 4
@@ -260,7 +263,12 @@ export const allSeven: Case = {
   steps: [
     {
       name: "creates",
-      hcl: groups(80) + addresses("var.server") + volumes(1) + lookup + quotas("openstack_blockstorage_quotaset_v2"),
+      hcl:
+        groups(80) +
+        addresses("var.server") +
+        volumes(1) +
+        lookup +
+        quotas("openstack_blockstorage_quotaset_v2", BY_TYPE),
     },
   ],
 };
@@ -274,7 +282,7 @@ export const successors: Case = {
     {
       name: "creates",
       hcl: `
-${quotas("openstack_blockstorage_quotaset_v3")}
+${quotas("openstack_blockstorage_quotaset_v3", BY_TYPE)}
 data "openstack_blockstorage_quotaset_v3" "team" {
   project_id = openstack_blockstorage_quotaset_v3.team.project_id
 }
@@ -290,7 +298,7 @@ resource "openstack_blockstorage_volume_attach_v3" "new" {
         expect(await admin.get(`volume/os-quota-sets/${vars.project}`)).toMatchObject(limits);
         expect(state("data.blockstorage_quotaset_v3.team")).toMatchObject({
           ...limits,
-          volume_type_quota: { volumes___DEFAULT__: "-1" },
+          volume_type_quota: { volumes___DEFAULT__: "3" },
         });
       },
     },

@@ -33,7 +33,12 @@ function isCovered({ path, name, spec }, type: string) {
   return cases.some((own) => own.set.has(path) || (type.startsWith("data.") && spec.computed && isChecked(own)));
 }
 
-const uncovered = entriesOf({ ...openstackManual, provider: openstack }).flatMap(({ kind, type, fields }) => {
+/** A retired type that is its successor under another name has nothing of its own to set. */
+const entries = entriesOf({ ...openstackManual, provider: openstack }).filter(
+  ({ fields, deprecated }, _, all) => !deprecated || !all.some((other) => other.fields === fields && !other.deprecated),
+);
+
+const uncovered = entries.flatMap(({ kind, type, fields }) => {
   const name = short(PREFIXES[kind] + type);
   const own = Object.fromEntries(Object.entries(fields).filter(([field]) => !SHARED.includes(field)));
   return argumentsOf(own, name)

@@ -16,6 +16,7 @@ export const core = {
   openstack_compute_servergroup_v2: under("compute/os-server-groups"),
   openstack_compute_keypair_v2: {
     path: ({ id, user_id }) => `compute/os-keypairs/${encodeURIComponent(id)}?user_id=${user_id}`,
+    importId: ({ id, user_id }) => (user_id ? `${user_id}/${id}` : id),
   },
   openstack_blockstorage_volume_v3: under("volume/volumes"),
   openstack_compute_instance_snapshot_v2: under("image/images"),

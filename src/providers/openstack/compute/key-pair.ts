@@ -23,8 +23,15 @@ const schema = {
 
 export const keyPair: OpenStackResource = openstackResource({
   type: "openstack_compute_keypair_v2",
-  description: "An SSH key that new servers can be given. Its id is its name.",
+  description:
+    "An SSH key that new servers can be given. Its id is its name. Import another user's as `<user_id>/<name>`.",
   schema,
+
+  import(id) {
+    // Nova allows no slash in a name.
+    const slash = id.lastIndexOf("/");
+    return slash < 0 ? { id } : { user_id: id.slice(0, slash), id: id.slice(slash + 1) };
+  },
 
   async create(cloud, { values, save }) {
     const { user_id, ...fields } = toWire(schema, values);
@@ -33,11 +40,14 @@ export const keyPair: OpenStackResource = openstackResource({
     const body = { ...fields, ...(owner.needs && { user_id }), ...expandValueSpecs(values.value_specs) };
     const publicKey = (body as Fields).public_key;
     const proof = { ...keyOnId(keyPairs, values.name, owner), isAsSent: (pair: KeyPair) => hasKey(pair, publicKey) };
+    const importId = owner.needs ? `${values.user_id}/${values.name}` : values.name;
 
     for (let tries = 1; ; tries++) {
-      const pair = await cloud.create(keyPairs, body, { needs, proof }).catch((error: unknown) => {
-        throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, values.name) : error;
-      });
+      const pair = await cloud
+        .create(keyPairs, body, { needs, proof, importIdOf: () => importId })
+        .catch((error: unknown) => {
+          throw isRefusal(error, 409) ? collision(`Key pair ${JSON.stringify(values.name)}`, importId) : error;
+        });
       save({ id: pair.name, private_key: pair.private_key, fingerprint: pair.fingerprint });
       if (publicKey || pair.private_key) return;
       // Nova shows a private key only in its reply, so a pair whose reply was lost is of no use to anyone.
