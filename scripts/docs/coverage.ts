@@ -61,8 +61,8 @@ export function coveragePage(providers: readonly Documented[], cases: readonly C
     GENERATED,
     "# Coverage",
     "Every type of the incumbents, the providers that Freehold replaces, with the evidence that ours works. " +
-      "The evidence is derived from the configurations in `test/cases/`. It is by type: a case need not set " +
-      "every argument.",
+      "The evidence is derived from the configurations in `test/cases/`. For OpenStack, a test fails for any " +
+      "argument that no case sets or checks; for the others a case need not set every argument.",
     table(["Evidence", "Meaning"], Object.entries(EVIDENCE)),
     ...providers.flatMap((documented) => providerSection(documented, cases)),
   ]);

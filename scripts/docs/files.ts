@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { root } from "../project.ts";
 import { loadCases } from "./cases.ts";
 import { entriesOf } from "./catalog.ts";
 import { coveragePage } from "./coverage.ts";
 import { readExample } from "./examples.ts";
 import { indexPage, typePage } from "./pages.ts";
 import { PROVIDERS } from "./providers.ts";
+import { withFigures } from "./readme.ts";
 
 /** Every page in this folder is generated. */
 const REFERENCE = "docs/reference";
@@ -15,7 +17,10 @@ export type Pages = ReadonlyMap<string, string>;
 
 export async function renderPages(): Promise<Pages> {
   const cases = (await loadCases()).map(([, testCase]) => testCase);
-  const pages = new Map([["docs/coverage.md", coveragePage(PROVIDERS, cases)]]);
+  const pages = new Map([
+    ["docs/coverage.md", coveragePage(PROVIDERS, cases)],
+    ["README.md", withFigures(readFileSync(join(root, "README.md"), "utf8"), PROVIDERS, cases)],
+  ]);
   for (const documented of PROVIDERS) {
     const provider = documented.provider.definition.name;
     pages.set(`${REFERENCE}/${provider}/index.md`, indexPage(documented, readExample({ provider, path: "provider" })));

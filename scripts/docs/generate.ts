@@ -1,4 +1,4 @@
-// `npm run docs`: brings docs/reference and docs/coverage.md up to date.
+// `npm run docs`: brings docs/reference, docs/coverage.md and the README's figures up to date.
 import { root } from "../project.ts";
 import { renderPages, updatePages } from "./files.ts";
 
