@@ -25,6 +25,8 @@ export interface Request {
   /** Sent as a form. */
   readonly form?: Readonly<Record<string, string>>;
   readonly upload?: Upload;
+  /** Texts in the body that are secret, though no field's name says so. */
+  readonly secrets?: readonly string[];
   /** Returns a redirect as the reply, where it would be followed or refused. */
   readonly keepRedirect?: boolean;
 }

@@ -58,8 +58,8 @@ function mapStrings(
 }
 
 /** The secrets that a request carries, which a server may quote in its reply. */
-export function secretsOf(request: Pick<Request, "headers" | "json" | "form">): string[] {
-  const secrets: string[] = [];
+export function secretsOf(request: Pick<Request, "headers" | "json" | "form" | "secrets">): string[] {
+  const secrets = [...(request.secrets ?? [])];
   mapStrings([request.headers, request.json, request.form], (text, isSecret) => {
     if (isSecret) secrets.push(text);
     return text;

@@ -72,6 +72,7 @@ export class Api {
       headers: { ...(word && version && microversionHeaders(word, version)), ...Object.fromEntries(ownHeaders) },
       json: call.upload ? undefined : call.body,
       upload: call.upload,
+      secrets: call.secrets,
       // Swift redirects a POST to a symlink to its target, which is another object.
       keepRedirect: service === "object-store" && call.method === "POST",
     };

@@ -107,6 +107,8 @@ export interface Call extends CallOptions, Location {
   readonly method: "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Sent as JSON. */
   readonly body?: unknown;
+  /** Texts in the body to keep out of logs and errors, where no field's name marks them as secret. */
+  readonly secrets?: readonly string[];
   /** Streamed in place of `body`. `open` is called again if the request is repeated. */
   readonly upload?: { readonly open: () => Readable; readonly length: number };
   /** For a POST, PATCH or action that does no harm if it is carried out twice. False for a PUT or DELETE that does. */
