@@ -32,7 +32,7 @@ describe.runIf(!onLab).concurrent.each(Object.entries(FAULTS))("if each write %s
     async function underFaults(work: () => Promise<unknown>) {
       const failed = new Set();
       const resent: string[] = [];
-      const stop = cloud.intercept(/^(POST|PUT|PATCH|DELETE)/, (request) => {
+      const stop = cloud.intercept(/^(POST|PUT|PATCH|DELETE)|\/(dis)?associate$/, (request) => {
         const write = `${request.line} ${request.body}`;
         if (!failed.has(write)) return failed.add(write) && fault(request);
         resent.push(request.body);

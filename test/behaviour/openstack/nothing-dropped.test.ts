@@ -37,6 +37,8 @@ describe.runIf(!onLab).concurrent("a refresh", () => {
       }
     }
 
+    // An entry in its parent's list, such as a grant, can be read in no other way.
+    if (entry.isOnlyListed) return;
     const sharing = (await connect({ FREEHOLD_SHARING: "on" })).resource(resource.typeName);
     Object.assign(sharing, { state, private: resource.private });
     cloud.intercept(/^GET/, emptied);

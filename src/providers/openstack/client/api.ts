@@ -161,6 +161,8 @@ export class Api {
 }
 
 function effectOf(service: Service, { method, path, repeatable }: Call): Effect {
+  // Cinder associates QoS specs with a volume type, and parts them, by a GET.
+  if (service === "block-storage" && /^qos-specs\/.+\/(dis)?associate$/.test(path.join("/"))) return "idempotent";
   if (method === "GET" || method === "HEAD") return "none";
   if (repeatable === false) return "once";
   // Swift's POST only sets headers.

@@ -54,7 +54,7 @@ export class Reads {
     if (body.truncated === true) {
       throw new Error(`The cloud cut the list of ${kind.plural} short at ${items.length}. Narrow the search.`);
     }
-    const link = nextLink(body, kind.plural);
+    const link = nextLink(body, kind);
     // The link may name a host that only the cloud can reach, and the token must not go there.
     const next = link ? /\?[^#]*/.exec(link)?.[0] : undefined;
     if (link && !next) throw unexpectedReply(answer, "links to a page that was already read");
@@ -95,8 +95,9 @@ function unwrapped<T>(item: Record<string, unknown>, kind: Kind<T>): T {
   return (isRecord(inner) ? inner : item) as T;
 }
 
-function nextLink(body: Record<string, unknown>, plural: string): string | undefined {
-  const links = body[`${plural}_links`];
+function nextLink(body: Record<string, unknown>, { plural, singular }: Kind<unknown>): string | undefined {
+  // Cinder's volume types and Octavia's flavor profiles name their links in the singular.
+  const links = body[`${plural}_links`] ?? body[`${singular}_links`];
   const candidates = [
     Array.isArray(links) && links.filter(isRecord).find((link) => link.rel === "next")?.href,
     body.next,
