@@ -53,6 +53,7 @@ export function createOpenStack(url: string, settings: Settings, clock: Clock): 
   const app = new Hono({ strict: false });
   const keystone = new Keystone(`${url}/identity`);
   const names = new Set<string>();
+  const hasProject = (id: string): boolean => keystone.projects.get(id) !== undefined;
 
   function publish(service: Service, folder: string, regions: readonly string[]): void {
     const root = `${folder}/${service.name}`;
@@ -64,7 +65,7 @@ export function createOpenStack(url: string, settings: Settings, clock: Clock): 
   publish(identityService(keystone), "", settings.regions);
   for (const name of settings.regions) {
     const folder = name === settings.regions[0] ? "" : `/regions/${name}`;
-    for (const service of regionalServices({ name, url: url + folder, settings, clock })) {
+    for (const service of regionalServices({ name, url: url + folder, settings, clock, hasProject })) {
       publish(service, folder, [name]);
     }
   }

@@ -8,6 +8,8 @@ export interface Region {
   readonly url: string;
   readonly settings: Settings;
   readonly clock: Clock;
+  /** Asks Keystone, as a few calls do. */
+  hasProject(id: string): boolean;
 }
 
 /** Every region has this one availability zone. */
