@@ -61,7 +61,11 @@ export function userRoutes(keystone: Keystone): Routes {
     const input = readBody(call, "user", FIELDS, "name");
     const domain = getDomain(keystone, input.domain_id ?? defaultDomainId(keystone, call));
     const defaults = { id: newId(), enabled: true, default_project_id: null, password: null };
-    return check({ ...defaults, ...input, domain_id: domain.id, options: mergeOptions({}, input.options) });
+    // An update keeps such keys as they are.
+    const extra = Object.fromEntries(
+      Object.entries(input.extra).map(([key, value]) => [key.replace(/[-:]/g, "_"), value]),
+    );
+    return check({ ...defaults, ...input, domain_id: domain.id, options: mergeOptions({}, input.options), extra });
   }
 
   function update(user: User, call: Call): void {
