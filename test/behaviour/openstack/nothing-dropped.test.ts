@@ -8,7 +8,7 @@ import { stage, TYPES } from "./lost-replies-types.ts";
 /** The reply without the entries of its list. A single object, and a list that the client has no use for, are kept. */
 async function emptied({ line, forward }) {
   const reply = await forward();
-  if (!reply.ok || line.startsWith("HEAD") || line.endsWith("/extensions")) return reply;
+  if (!reply.ok || reply.status === 204 || line.startsWith("HEAD") || line.endsWith("/extensions")) return reply;
   const body = await reply.json();
   for (const key of Object.keys(body)) if (!body.id && key !== "versions" && Array.isArray(body[key])) body[key] = [];
   return Response.json(body, { headers: reply.headers });
