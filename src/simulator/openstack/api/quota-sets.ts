@@ -12,6 +12,8 @@ interface QuotaSets<Name extends string> {
   readonly resetStatus: number;
   /** The limits that each microversion took out of the API. */
   readonly retired?: Readonly<Record<string, readonly Name[]>>;
+  /** Refuses a project that does not exist, if the service asks Keystone. */
+  requireProject?(id: string): void;
   usage(projectId: string): Partial<Record<Name, number>>;
 }
 
@@ -28,6 +30,7 @@ export function quotaSetRoutes<Name extends string>(sets: QuotaSets<Name>): Rout
 
   function readable({ caller, param }: Call): string {
     if (!owns(caller, param("id"))) throw policyRefusal(`${policy}:show`);
+    sets.requireProject?.(param("id"));
     return param("id");
   }
 
@@ -48,6 +51,7 @@ export function quotaSetRoutes<Name extends string>(sets: QuotaSets<Name>): Rout
     "PUT ": (call) => {
       const { caller, body, param } = call;
       requireAdmin(caller, `${policy}:update`);
+      sets.requireProject?.(param("id"));
       const { force, ...wanted } = unwrap(
         body,
         "quota_set",

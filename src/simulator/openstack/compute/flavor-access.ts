@@ -16,6 +16,7 @@ export function flavorAccessRoutes(nova: Nova): Routes {
   const actions = {
     addTenantAccess(call: Call): Reply {
       const [{ tenant }, flavor] = [unwrap(call.body, "addTenantAccess", grant), find(call, ":add_tenant_access")];
+      nova.requireProject(tenant);
       if (flavor.isPublic && call.version.atLeast("2.7")) throw conflict("Can not add access to a public flavor.");
       if (flavor.projects.includes(tenant)) {
         throw conflict(`Flavor access already exists for flavor ${flavor.id} and project ${tenant} combination.`);

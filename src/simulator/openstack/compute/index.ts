@@ -54,6 +54,7 @@ export function computeService(nova: Nova): Service {
           "2.36": ["fixed_ips", "floating_ips", "security_groups", "security_group_rules"],
           "2.57": ["injected_files", "injected_file_content_bytes", "injected_file_path_bytes"],
         },
+        requireProject: (id) => nova.requireProject(id),
         usage: (projectId) => ({ ...nova.usage(projectId), server_groups: nova.groups.count("projectId", projectId) }),
       }),
       "GET /limits": (call) => ok({ limits: { rate: [], absolute: limits(nova, call) } }),
@@ -75,7 +76,7 @@ function zones(hosts: object | null): object {
 
 function limits(nova: Nova, { caller, query, version }: Call): object {
   const projectId = query.get("tenant_id") ?? caller.projectId;
-  if (projectId !== caller.projectId) requireAdmin(caller, "os_compute_api:limits:other_project");
+  if (query.has("tenant_id")) requireAdmin(caller, "os_compute_api:limits:other_project");
   const [quota, usage] = [nova.quotas.of(projectId), nova.usage(projectId)];
   return {
     maxTotalInstances: quota.instances,

@@ -1,6 +1,6 @@
 import { Table } from "../../core/table.ts";
 import { type Call, type Caller, owns } from "../api/call.ts";
-import { fail, forbidden, notFound } from "../api/errors.ts";
+import { badRequest, fail, forbidden, notFound } from "../api/errors.ts";
 import { Quotas } from "../api/quotas.ts";
 import { timestamp } from "../api/values.ts";
 import type { Glance } from "../image/state.ts";
@@ -66,6 +66,10 @@ export class Nova {
   /** Stands in for a database's row numbers, which a few fields show. */
   nextNumber(): number {
     return ++this.#lastNumber;
+  }
+
+  requireProject(id: string): void {
+    if (!this.region.hasProject(id)) throw badRequest(`Project ID ${id} is not a valid project.`);
   }
 
   /** The server that the route's `:id` names. */

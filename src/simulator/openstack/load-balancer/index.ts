@@ -37,7 +37,8 @@ export function loadBalancerService(octavia: Octavia): Service {
     name: "load-balancer",
     catalog: { type: "load-balancer", name: "octavia", path: "" },
     openRoutes: { "GET /": () => ok({ versions }) },
-    routes: { ...under("/v2/lbaas", routes), ...under("/v2.0/lbaas", routes) },
+    // Octavia serves every collection without the prefix too, and the incumbent sets quotas there.
+    routes: Object.assign({}, ...["/v2/lbaas", "/v2.0/lbaas", "/v2", "/v2.0"].map((root) => under(root, routes))),
     malformedBody: "Request is not in valid JSON format",
     errorReply: octaviaErrorReply,
   };

@@ -9,6 +9,9 @@ import type { Cinder, Metadata, VolumeType } from "./state.ts";
 
 export const extraSpecs: Schema<Metadata> = record(string({ pattern: /^[a-zA-Z0-9-_:. /]{1,255}$/ }), string());
 
+/** A new type's keys may have spaces and slashes, but those that are added later may not. */
+const addedSpecs = record(string({ pattern: /^[a-zA-Z0-9-_:.]{1,255}$/ }), string());
+
 const createSchema = openObject(
   {
     name: string({ min: 1 }),
@@ -103,7 +106,7 @@ export function volumeTypeRoutes(cinder: Cinder): Routes {
     },
     "GET /:id/extra_specs": (call) => ok({ extra_specs: visibleSpecs(call, find(call)) }),
     "POST /:id/extra_specs": (call) => {
-      const [extra_specs, type] = [unwrap(call.body, "extra_specs", extraSpecs), unusedType(call, "create")];
+      const [extra_specs, type] = [unwrap(call.body, "extra_specs", addedSpecs), unusedType(call, "create")];
       types.update(type, { extra_specs: { ...type.extra_specs, ...extra_specs } });
       return ok({ extra_specs });
     },
