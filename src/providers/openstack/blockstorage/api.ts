@@ -40,7 +40,13 @@ export const volumes: Kind<Volume> = {
   listed: {},
 };
 
-export const volumeTypes: Kind<{ readonly id: string; readonly name?: string }> = {
+export interface VolumeType {
+  readonly id: string;
+  readonly name?: string;
+  readonly is_public?: boolean;
+}
+
+export const volumeTypes: Kind<VolumeType> = {
   service: "block-storage",
   noun: "volume type",
   path: ["types"],
@@ -48,7 +54,27 @@ export const volumeTypes: Kind<{ readonly id: string; readonly name?: string }> 
   plural: "volume_types",
 };
 
-export const snapshots: Kind<{ readonly id: string; readonly volume_id?: string }> = {
+export const qosSpecs: Kind<{ readonly id: string; readonly name?: string }> = {
+  service: "block-storage",
+  noun: "set of QoS specs",
+  path: ["qos-specs"],
+  singular: "qos_specs",
+  plural: "qos_specs",
+};
+
+/** The volume types that have the QoS specs. */
+export function qosAssociations(qosId: string): Kind<{ readonly id: string; readonly name?: string }> {
+  const path = [...qosSpecs.path, qosId, "associations"];
+  return { service: "block-storage", noun: "QoS association", path, plural: "qos_associations" };
+}
+
+export interface Snapshot {
+  readonly id: string;
+  readonly volume_id?: string;
+  readonly created_at?: string;
+}
+
+export const snapshots: Kind<Snapshot> = {
   service: "block-storage",
   noun: "snapshot",
   path: ["snapshots"],

@@ -1,11 +1,12 @@
 import { type Field, fromWire, int, map, type ResourceDefinition, string, UNKNOWN } from "../../../sdk/index.ts";
-import { between, isNotEmpty } from "../checks.ts";
+import { isNotEmpty } from "../checks.ts";
 import type { Cloud, Kind } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { announce } from "../foresight/inquiry.ts";
 import { entryChanges, managedEntries } from "../managed.ts";
 import { asStrings } from "../metadata.ts";
 import { quotaSetsOf } from "../quotas/limits.ts";
+import { isLimit, parseQuotaId } from "../quotas/resource.ts";
 
 type QuotaSet = Readonly<Record<string, unknown>>;
 
@@ -24,7 +25,6 @@ type Limit = keyof typeof LIMITS;
 const LIMIT_NAMES = Object.keys(LIMITS) as Limit[];
 
 const TYPE_KEY = /^(volumes|snapshots|gigabytes)_./;
-const isLimit = between(-1, 2 ** 31 - 1);
 
 export function limitFields(
   declare: (field: Field<number | null>) => Field<number | null>,
@@ -93,7 +93,7 @@ export function quotaSetDefinition(
     },
 
     async read(cloud, { state, imported }) {
-      const { project_id } = parseId(state.id);
+      const { project_id } = parseQuotaId(state.id);
       const quotas = await cloud.find(quotaSets, project_id);
       if (!quotas) return null;
       const volume_type_quota = managedEntries(typeLimitsOf(quotas), state.volume_type_quota, imported);
@@ -109,7 +109,7 @@ export function quotaSetDefinition(
     // Cinder can only reset all of a project's limits, those that others set too.
     delete: async () => {},
 
-    import: parseId,
+    import: parseQuotaId,
   };
 }
 
@@ -117,13 +117,6 @@ export const quotaSet: OpenStackResource = openstackResource({
   ...quotaSetDefinition((project, region) => `${project}/${region}`),
   movedFrom: { openstack_blockstorage_quotaset_v2: (state) => state },
 });
-
-function parseId(id: string): { project_id: string; region?: string } {
-  const [project_id, ...rest] = id.split("/");
-  if (!project_id) throw new Error(`The id must be PROJECT_ID or PROJECT_ID/REGION; it is ${JSON.stringify(id)}.`);
-  const region = rest.join("/");
-  return { project_id, ...(region && { region }) };
-}
 
 function setLimits(cloud: Cloud, project: string, limits: Record<string, string | number | null>): Promise<void> {
   const given = Object.entries(limits).filter(([, limit]) => limit !== null);

@@ -1,4 +1,4 @@
-import type { ByKey, ByMarker, CallOptions, Kind } from "../client/index.ts";
+import type { ByKey, ByMarker, CallOptions, Kind, Query } from "../client/index.ts";
 
 export interface Server {
   readonly id: string;
@@ -41,6 +41,16 @@ export interface Flavor {
   readonly rxtx_factor?: number;
   readonly extra_specs?: Readonly<Record<string, string>>;
   readonly "os-flavor-access:is_public"?: boolean;
+}
+
+export interface Aggregate {
+  readonly id: number;
+  readonly uuid?: string;
+  readonly name?: string;
+  readonly availability_zone?: string | null;
+  readonly hosts?: readonly string[] | null;
+  /** The zone is one of its keys. */
+  readonly metadata?: Readonly<Record<string, string>> | null;
 }
 
 export interface KeyPair {
@@ -105,6 +115,9 @@ export const flavors: Kind<Flavor> = {
   ...collection<Flavor>("flavor", ["flavors"], "flavor", ["2.55", "2.61"]),
   listPath: ["flavors", "detail"],
 };
+/** Without this filter an administrator sees only the public flavors. */
+export const EVERY_FLAVOR: Query = { is_public: "None" };
+export const aggregates: Kind<Aggregate> = collection("aggregate", ["os-aggregates"], "aggregate", ["2.41"]);
 export const keyPairs: Kind<KeyPair> = {
   ...collection<KeyPair>("key pair", ["os-keypairs"], "keypair"),
   idField: "name",

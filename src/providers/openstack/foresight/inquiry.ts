@@ -43,6 +43,16 @@ export function announce<S extends Schema>(
   };
 }
 
+/** The same, for a type that brings an object into view without knowing its name. Any name may then be that object's. */
+export function announceUnnamed<S extends Schema>(
+  kind: Kind<unknown>,
+  watched: readonly Name<NoInfer<S>>[],
+): (cloud: Cloud, review: Review<S>) => Promise<void> {
+  return async (cloud, { prior, changes }) => {
+    if (!prior || watched.some(changes)) announcedIn(cloud, kind).add(UNKNOWN);
+  };
+}
+
 /** A review's questions to the cloud. None of them fails, and none holds the plan up for long. */
 export class Inquiry {
   readonly #cloud: Cloud;

@@ -101,6 +101,14 @@ export const rulesOf: (policyId: string) => Kind<OctaviaObject> = nested((id) =>
   collection("L7 rule", "rule", ["l7policies", id, "rules"], inTags),
 );
 
+export interface Named extends Reference {
+  readonly name?: string;
+}
+
+export const flavors: Kind<Named> = collection("load balancer flavor", "flavor", ["flavors"]);
+/** A profile has no field for a marker, and its name need not be unique, so nothing can prove whose it is. */
+export const flavorProfiles: Kind<Named> = collection("flavor profile", "flavorprofile", ["flavorprofiles"]);
+
 /** Octavia keeps the rows of deleted objects for a while, and some releases show them. */
 export function isLive({ provisioning_status }: OctaviaObject): boolean {
   return provisioning_status !== "DELETED";

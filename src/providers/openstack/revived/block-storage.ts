@@ -1,4 +1,5 @@
 import { string } from "../../../sdk/index.ts";
+import { snapshotData } from "../blockstorage/data/snapshot.ts";
 import { volumeData } from "../blockstorage/data/volume.ts";
 import { hostAttachDefinition } from "../blockstorage/host-attach.ts";
 import { quotaSetDefinition } from "../blockstorage/quota-set.ts";
@@ -16,14 +17,14 @@ function retiredVolume(type: string): OpenStackResource {
 export const volumeV1: OpenStackResource = retiredVolume("openstack_blockstorage_volume_v1");
 export const volumeV2: OpenStackResource = retiredVolume("openstack_blockstorage_volume_v2");
 
-export const volumeDataV2: OpenStackDataSource = {
-  ...volumeData,
-  definition: {
-    ...volumeData.definition,
-    type: "openstack_blockstorage_volume_v2",
-    deprecated: `Its successor is ${volumeData.definition.type}, which takes the same arguments.`,
-  },
-};
+function retiredData(type: string, successor: OpenStackDataSource): OpenStackDataSource {
+  const { definition } = successor;
+  const deprecated = `Its successor is ${definition.type}, which takes the same arguments.`;
+  return { ...successor, definition: { ...definition, type, deprecated } };
+}
+
+export const volumeDataV2: OpenStackDataSource = retiredData("openstack_blockstorage_volume_v2", volumeData);
+export const snapshotDataV2: OpenStackDataSource = retiredData("openstack_blockstorage_snapshot_v2", snapshotData);
 
 const attachSchema = {
   ...hostAttachDefinition.schema,

@@ -1,9 +1,9 @@
 import { bool, fromWire, int, map, number, string, toWire } from "../../../../sdk/index.ts";
-import type { Cloud } from "../../client/index.ts";
 import { type OpenStackDataSource, openstackDataSource } from "../../declare.ts";
 import { onlyMatch } from "../../errors.ts";
 import { criteriaOf, filter, hasValues, id } from "../../search.ts";
-import { type Flavor, flavors } from "../api.ts";
+import { flavors } from "../api.ts";
+import { extraSpecsOf } from "../flavor.ts";
 
 const schema = {
   id,
@@ -34,12 +34,6 @@ export const flavorData: OpenStackDataSource = openstackDataSource({
       .filter((flavor) => hasValues(flavor, toWire(schema, config)))
       .filter(({ ram, disk }) => ram >= (config.min_ram ?? 0) && disk >= (config.min_disk ?? 0));
     const flavor = onlyMatch(found, flavors.noun, criteriaOf(config));
-    return { ...fromWire(schema, flavor), extra_specs: flavor.extra_specs ?? (await readExtraSpecs(cloud, flavor)) };
+    return { ...fromWire(schema, flavor), extra_specs: await extraSpecsOf(cloud, flavor) };
   },
 });
-
-/** Before microversion 2.61 they take a request of their own. */
-async function readExtraSpecs(cloud: Cloud, flavor: Flavor): Promise<Flavor["extra_specs"]> {
-  const path = [...flavors.path, flavor.id, "os-extra_specs"];
-  return (await cloud.call<Pick<Flavor, "extra_specs">>("compute", { method: "GET", path })).extra_specs;
-}
