@@ -16,7 +16,7 @@ interface Rules {
   readonly default?: unknown;
 }
 
-export interface Attribute<T = unknown, Use = "required" | "fixed" | "editable" | "updateOnly" | "computed">
+export interface Attribute<T = unknown, Use = "required" | "needed" | "fixed" | "editable" | "updateOnly" | "computed">
   extends Rules {
   readonly use: Use;
   readonly check: Schema<T>;
@@ -26,6 +26,8 @@ export type Attributes = Readonly<Record<string, Attribute>>;
 
 /** Must be given on creation, and never changes. */
 export const required = <T>(check: Schema<T>): Attribute<T, "required"> => ({ use: "required", check });
+/** Must be given on creation, and may change. */
+export const needed = <T>(check: Schema<T>): Attribute<T, "needed"> => ({ use: "needed", check });
 /** May be given on creation, and never changes. */
 export const fixed = <T>(check: Schema<T>, rules?: Rules): Attribute<T, "fixed"> => ({ use: "fixed", check, ...rules });
 export const editable = <T>(check: Schema<T>, rules?: Rules): Attribute<T, "editable"> => ({
@@ -60,8 +62,9 @@ export const STANDARD_ATTRIBUTES: Attributes = {
 type ValuesFor<A extends Attributes, Use> = {
   -readonly [Name in keyof A as A[Name]["use"] extends Use ? Name : never]: ReturnType<A[Name]["check"]>;
 };
-export type CreateInput<A extends Attributes> = ValuesFor<A, "required"> & Partial<ValuesFor<A, "fixed" | "editable">>;
-export type UpdateInput<A extends Attributes> = Partial<ValuesFor<A, "editable" | "updateOnly">>;
+export type CreateInput<A extends Attributes> = ValuesFor<A, "required" | "needed"> &
+  Partial<ValuesFor<A, "fixed" | "editable">>;
+export type UpdateInput<A extends Attributes> = Partial<ValuesFor<A, "needed" | "editable" | "updateOnly">>;
 
 export interface Writing {
   readonly verb: "create" | "update";
@@ -83,13 +86,13 @@ export function readAttributes(
   const input: Record<string, unknown> = {};
   for (const [name, { use, check }] of Object.entries(attributes)) {
     if (!Object.hasOwn(body, name)) {
-      if (verb === "update" || use !== "required") continue;
+      if (verb === "update" || (use !== "required" && use !== "needed")) continue;
       throw badRequest(`Failed to parse request. Required attribute '${name}' not specified`);
     }
     if (verb === "create" && (use === "computed" || use === "updateOnly")) {
       throw badRequest(`Attribute '${name}' not allowed in POST`);
     }
-    if (verb === "update" && use !== "editable" && use !== "updateOnly") {
+    if (verb === "update" && use !== "needed" && use !== "editable" && use !== "updateOnly") {
       throw badRequest(`Cannot update read-only attribute ${name}`);
     }
     input[name] = check(body[name], name);
@@ -103,6 +106,15 @@ export function readAttributes(
   }
   return input;
 }
+
+/** What an object without Neutron's standard attributes lacks. */
+export const OPTIONAL_ATTRIBUTES: readonly string[] = [
+  "description",
+  "tags",
+  "created_at",
+  "updated_at",
+  "revision_number",
+];
 
 /** The standard attributes that came after the retired APIs were designed. */
 export const NEWER_ATTRIBUTES: readonly string[] = [

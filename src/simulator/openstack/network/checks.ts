@@ -1,5 +1,5 @@
 /** Checks of attribute values, in Neutron's words. */
-import { formatAddress, isAddress, isCidr, parseAddress } from "../../core/ip.ts";
+import { formatAddress, isAddress, isCidr, parseAddress, parseCidr } from "../../core/ip.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { type ApiError, badRequest, fail } from "../api/errors.ts";
 import type { Checked, Schema } from "../api/schema.ts";
@@ -102,8 +102,13 @@ export function dictionary<S extends Record<string, Schema<unknown>>, Needed ext
   };
 }
 
+const destination: Schema<string> = matching(
+  "CIDR",
+  (value) => isCidr(value) && parseCidr(value).first === parseAddress(value.replace(/\/.*/, "")).value,
+);
+
 export const routes: Schema<readonly { destination: string; nexthop: string }[]> = uniqueList(
-  dictionary({ destination: cidr, nexthop: address }, "destination", "nexthop"),
+  dictionary({ destination, nexthop: address }, "destination", "nexthop"),
 );
 
 /** Returns the name in lower case. */

@@ -21,8 +21,8 @@ export class Collection<Row extends Standard> extends Table<Row> {
   readonly #missing: string;
   readonly #isShared: (row: Row, caller: Caller) => boolean;
 
-  /** `missing` is the not-found message, with `{id}` in it. `isShared` shows an object beyond its project. */
-  constructor(type: string, missing: string, isShared: (row: Row, caller: Caller) => boolean = () => false) {
+  /** `missing` is the not-found message, with `{id}` and perhaps `{parent}` in it. `isShared` shows an object beyond its project. */
+  constructor(type: string, missing: string, isShared: (row: NoInfer<Row>, caller: Caller) => boolean = () => false) {
     super();
     this.#type = type;
     this.#missing = missing;
@@ -37,8 +37,8 @@ export class Collection<Row extends Standard> extends Table<Row> {
     return this.all().filter((row) => this.isVisible(row, caller));
   }
 
-  notFound(id: string): ApiError {
-    const message = this.#missing.replace("{id}", () => id);
+  notFound(id: string, parentId = ""): ApiError {
+    const message = this.#missing.replace(/\{(id|parent)\}/g, (_, name) => (name === "id" ? id : parentId));
     return notFound(message, `${this.#type}NotFound`);
   }
 

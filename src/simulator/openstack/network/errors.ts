@@ -1,5 +1,5 @@
 import type { Reply } from "../api/call.ts";
-import { type ApiError, badRequest, forbidden } from "../api/errors.ts";
+import { type ApiError, badRequest, conflict, forbidden } from "../api/errors.ts";
 
 const PLAIN_TYPES: Readonly<Record<number, string>> = {
   400: "HTTPBadRequest",
@@ -25,4 +25,9 @@ export function badResourceRequest(resource: string, reason: string): ApiError {
 export function disallowed(action: string, attribute?: string): ApiError {
   const rule = attribute ? `(rule:${action} and rule:${action}:${attribute})` : `rule:${action}`;
   return forbidden(`${rule} is disallowed by policy`, "PolicyNotAuthorized");
+}
+
+export function rbacInUse(objectId: string, target: string): ApiError {
+  const message = `RBAC policy on object ${objectId} cannot be removed because other objects depend on it.`;
+  return conflict(`${message}\nDetails: project_id=${target}`, "RbacPolicyInUse");
 }

@@ -12,6 +12,15 @@ import type { Context, Neutron } from "./state.ts";
 
 type Association = Pick<FloatingIp, "port_id" | "fixed_ip_address" | "router_id">;
 
+const FORWARDING_FIELDS = [
+  "id",
+  "protocol",
+  "external_port",
+  "internal_port",
+  "internal_port_id",
+  "internal_ip_address",
+] as const;
+
 const refusal = (reason: string): Error => badResourceRequest("floatingip", reason);
 
 export const floatingIps: Resource = defineKind({
@@ -29,6 +38,7 @@ export const floatingIps: Resource = defineKind({
     dns_domain: fixed(check.dnsDomain, { extension: "dns-integration" }),
     router_id: computed(),
     status: computed(),
+    port_forwardings: computed({ extension: "expose-port-forwarding-in-fip" }),
     port_details: computed({ extension: "fip-port-details" }),
   },
   collection: (neutron) => neutron.floatingIps,
@@ -81,17 +91,29 @@ export const floatingIps: Resource = defineKind({
     checkQosPolicy(context, input.qos_policy_id);
     // Neutron reads an empty update as a request to disassociate.
     const moves = "port_id" in input || "fixed_ip_address" in input || Object.keys(input).length === 0;
+    if (input.port_id) checkNotForwarding(context.neutron, floatingIp);
     return { ...input, ...(moves && associate(context, floatingIp, input)) };
   },
   remove({ neutron }, floatingIp) {
+    checkNotForwarding(neutron, floatingIp);
     for (const port of neutron.ports.where("device_id", floatingIp.id)) removePort(neutron, port);
   },
   view({ neutron }, floatingIp) {
     const port = neutron.ports.get(floatingIp.port_id);
     const fields = ["name", "network_id", "mac_address", "admin_state_up", "device_id", "device_owner"] as const;
-    return { port_details: port ? { ...pick(port, ...fields), status: portStatus(port) } : null, port_forwardings: [] };
+    return {
+      port_details: port ? { ...pick(port, ...fields), status: portStatus(port) } : null,
+      port_forwardings: neutron.portForwardings
+        .where("floatingip_id", floatingIp.id)
+        .map((forwarding) => pick(forwarding, ...FORWARDING_FIELDS)),
+    };
   },
 });
+
+function checkNotForwarding(neutron: Neutron, { id }: FloatingIp): void {
+  if (neutron.portForwardings.count("floatingip_id", id) === 0) return;
+  throw conflict(`Floating IP ${id} in use by Port Forwarding resources.`, "FipInUseByPortForwarding");
+}
 
 function associate(
   { neutron, caller }: Context,
@@ -110,7 +132,14 @@ function associate(
     );
   }
   const target = targetAddress(port, fixed_ip_address);
-  const router = findRouter(neutron, port, target, floating_network_id);
+  const router = findRouter(neutron, target, floating_network_id);
+  if (!router) {
+    throw notFound(
+      `External network ${floating_network_id} is not reachable from subnet ${target.subnet_id}.  ` +
+        `Therefore, cannot associate Port ${port.id} with a Floating IP.`,
+      "ExternalGatewayForFloatingIPNotFound",
+    );
+  }
   const rivals = neutron.floatingIps.where("port_id", port.id).filter((other) => other.id !== id);
   if (
     rivals.some(
@@ -143,16 +172,10 @@ function targetAddress(port: Port, wanted: string | null | undefined): FixedIp {
 }
 
 /** A router with an interface on the address's subnet and a gateway on the external network. */
-function findRouter(neutron: Neutron, port: Port, { subnet_id }: FixedIp, externalNetworkId: string): Router {
-  const router = neutron.ports
+export function findRouter(neutron: Neutron, { subnet_id }: FixedIp, externalNetworkId: string): Router | undefined {
+  return neutron.ports
     .where("device_owner", DEVICE_OWNER.routerInterface)
     .filter((other) => other.fixed_ips.some((ip) => ip.subnet_id === subnet_id))
     .map((other) => neutron.routers.get(other.device_id))
     .find((candidate) => candidate?.external_gateway_info?.port.network_id === externalNetworkId);
-  if (router) return router;
-  throw notFound(
-    `External network ${externalNetworkId} is not reachable from subnet ${subnet_id}.  ` +
-      `Therefore, cannot associate Port ${port.id} with a Floating IP.`,
-    "ExternalGatewayForFloatingIPNotFound",
-  );
 }

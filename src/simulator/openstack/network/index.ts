@@ -5,6 +5,7 @@ import { fixedUuid } from "../api/values.ts";
 import { ADMIN_PROJECT, ADMIN_USER } from "../identity/directory.ts";
 import { ZONE } from "../region.ts";
 import { addressGroups } from "./address-group.ts";
+import { addressScopes } from "./address-scope.ts";
 import { standardFields } from "./collection.ts";
 import { neutronErrorReply } from "./errors.ts";
 import { extensionRoutes } from "./extensions.ts";
@@ -15,8 +16,11 @@ import type { Standard } from "./model.ts";
 import { createNetwork, networks } from "./network.ts";
 import { pluginKinds } from "./plugins.ts";
 import { ports } from "./port.ts";
+import { portForwardings } from "./port-forwarding.ts";
 import { qosPolicies } from "./qos-policy.ts";
+import { qosRules } from "./qos-rule.ts";
 import { quotaRoutes } from "./quotas.ts";
+import { rbacPolicies } from "./rbac-policy.ts";
 import { routers } from "./router.ts";
 import { securityGroups } from "./security-group.ts";
 import { securityGroupRules } from "./security-group-rule.ts";
@@ -24,19 +28,25 @@ import { segments } from "./segment.ts";
 import type { Neutron } from "./state.ts";
 import { createSubnet, subnets } from "./subnet.ts";
 import { subnetPools } from "./subnet-pool.ts";
+import { trunks } from "./trunk.ts";
 
 const RESOURCES = [
   networks,
   segments,
   subnets,
   subnetPools,
+  addressScopes,
   ports,
+  trunks,
   routers,
   floatingIps,
+  portForwardings,
   securityGroups,
   securityGroupRules,
   addressGroups,
   qosPolicies,
+  ...qosRules,
+  rbacPolicies,
   ...firewallKinds,
   ...lbaasKinds,
   ...pluginKinds,

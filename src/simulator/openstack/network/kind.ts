@@ -21,6 +21,8 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   readonly plural: string;
   /** By default the plural, with hyphens. */
   readonly path?: string;
+  /** For a collection below another's objects: those, and the field that holds the id of `:parent` in `path`. */
+  readonly parent?: { readonly field: string; collection(neutron: Neutron): Parents };
   /** Without this extension the collection does not exist. */
   readonly extension?: string;
   /** What only an admin may do: `change` the objects, or also `see` them. */
@@ -30,7 +32,7 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   readonly lacks?: readonly string[];
   collection(neutron: Neutron): Collection<Row>;
   /** Stores a new object. It changes nothing if it throws, and the same holds for `update` and `remove`. */
-  create(context: Context, input: CreateInput<A>, standard: Standard): Row;
+  create(context: Context, input: CreateInput<A>, standard: Standard, parentId: string): Row;
   /** Checks an update and returns the fields to store. By default the input is stored as it is. */
   update?(context: Context, row: Row, input: UpdateInput<A>): Partial<Row>;
   /** Refuses a deletion, or deletes what goes with the object. */
@@ -47,6 +49,10 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   readonly actions?: Readonly<Record<string, Action<Row>>>;
   /** More routes, below the collection's path. */
   routes?(neutron: Neutron): Routes;
+}
+
+interface Parents {
+  find(id: string, caller: Caller): Standard;
 }
 
 export type Action<Row> = (context: Context, row: Row, body: unknown, show: () => object) => object;
@@ -91,9 +97,22 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
     return { [singular]: query.has("fields") ? pick(fields, ...query.getAll("fields")) : fields };
   }
 
-  function find({ caller, param }: Call): Row {
-    if (kind.admin === "see" && !caller.isAdmin) throw collection.notFound(param("id"));
-    return collection.find(param("id"), caller);
+  function findParent({ caller, param }: Call): Standard | undefined {
+    return kind.parent?.collection(neutron).find(param("parent"), caller);
+  }
+
+  /** Whoever sees a parent sees its children. */
+  function visibleRows(call: Call): Row[] {
+    const parentId = findParent(call)?.id;
+    if (kind.parent) return collection.where(kind.parent.field as keyof Row, parentId as never);
+    return kind.admin === "see" && !call.caller.isAdmin ? [] : collection.visibleTo(call.caller);
+  }
+
+  function find(call: Call): Row {
+    const id = call.param("id");
+    if (kind.admin === "see" && !call.caller.isAdmin) throw collection.notFound(id);
+    if (!kind.parent) return collection.find(id, call.caller);
+    return visibleRows(call).find((row) => row.id === id) ?? fail(collection.notFound(id, call.param("parent")));
   }
 
   function findToChange(call: Call, verb: string): Row {
@@ -103,9 +122,12 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
     return row;
   }
 
-  function create(caller: Caller, body: unknown): Row {
+  function create(call: Call, body: unknown): Row {
+    const { caller } = call;
     const input = readAttributes(body, { verb: "create", singular, attributes, caller });
-    const projectId = String(input.project_id || input.tenant_id || caller.projectId);
+    const parent = findParent(call);
+    if (parent && !owns(caller, parent.project_id)) throw disallowed(`create_${singular}`);
+    const projectId = parent?.project_id ?? String(input.project_id || input.tenant_id || caller.projectId);
     if (!owns(caller, projectId)) {
       throw badRequest(
         "Specifying 'project_id' or 'tenant_id' other than the authenticated project in request " +
@@ -116,7 +138,7 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
     neutron.checkQuota(projectId, singular, collection.count("project_id", projectId));
     const standard = { ...standardFields(projectId), description: String(input.description ?? "") };
     const own = omit(input, "project_id", "tenant_id", "description") as CreateInput<A>;
-    return kind.create({ neutron, caller }, own, standard);
+    return kind.create({ neutron, caller }, own, standard, parent?.id ?? "");
   }
 
   function remove(caller: Caller, row: Row): void {
@@ -131,14 +153,14 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
   }
 
   /** All or nothing. */
-  function createInBulk(caller: Caller, bodies: readonly unknown[]): Row[] {
+  function createInBulk(call: Call, bodies: readonly unknown[]): Row[] {
     if (bodies.length === 0) throw badRequest("Resources required");
     const rows: Row[] = [];
     try {
-      for (const body of bodies) rows.push(create(caller, body));
+      for (const body of bodies) rows.push(create(call, body));
       return rows;
     } catch (error) {
-      for (const row of rows.reverse()) remove(caller, row);
+      for (const row of rows.reverse()) remove(call.caller, row);
       throw error;
     }
   }
@@ -161,14 +183,15 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
     "GET ": (call) => {
       const { caller } = call;
       kind.beforeList?.({ neutron, caller });
-      const rows = kind.admin === "see" && !caller.isAdmin ? [] : collection.visibleTo(caller);
+      const rows = visibleRows(call);
       const listed = (row: Row): JsonObject => Object.assign(view(caller, row), kind.listView);
       return ok(listBody(call, { neutron, plural, attributes, collection, rows, view: listed }));
     },
-    "POST ": ({ caller, body }) => {
+    "POST ": (call) => {
+      const { caller, body } = call;
       const bulk = isObject(body) ? body[plural] : undefined;
-      if (!Array.isArray(bulk)) return created({ [singular]: view(caller, create(caller, unwrap(body))) });
-      return created({ [plural]: createInBulk(caller, bulk).map((row) => view(caller, row)) });
+      if (!Array.isArray(bulk)) return created({ [singular]: view(caller, create(call, unwrap(body))) });
+      return created({ [plural]: createInBulk(call, bulk).map((row) => view(caller, row)) });
     },
     "GET /:id": (call) => ok(show(call, find(call))),
     "PUT /:id": (call) => {

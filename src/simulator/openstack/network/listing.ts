@@ -34,8 +34,9 @@ export function listBody<Row extends Standard>(call: Call, listing: Listing<Row>
   function matches(row: Row): boolean {
     if (neutron.has("standard-attr-tag") && !matchesTags(query, row.tags)) return false;
     // Most filters name a stored field, and building every view would slow a large list down.
+    // What counts as shared depends on who asks.
     return filters.every(({ name, wanted }) =>
-      fieldMatches(Object.hasOwn(row, name) ? row[name as keyof Row] : view(row)[name], wanted),
+      fieldMatches(Object.hasOwn(row, name) && name !== "shared" ? row[name as keyof Row] : view(row)[name], wanted),
     );
   }
 

@@ -23,6 +23,7 @@ export type Network = Stored<{
   admin_state_up: boolean;
   status: string;
   mtu: number;
+  /** Whether an RBAC policy shares it with every project. */
   shared: boolean;
   "router:external": boolean;
   is_default: boolean;
@@ -66,9 +67,12 @@ export type SubnetPool = Stored<{
   default_prefixlen: number;
   min_prefixlen: number;
   max_prefixlen: number;
+  default_quota: number | null;
+  address_scope_id: string | null;
   is_default: boolean;
-  shared: boolean;
 }>;
+
+export type AddressScope = Stored<{ name: string; ip_version: IpVersion }>;
 
 export type Port = Stored<{
   name: string;
@@ -116,7 +120,7 @@ export type FloatingIp = Stored<{
   dns_domain: string;
 }>;
 
-export type SecurityGroup = Stored<{ name: string; stateful: boolean; shared: boolean }>;
+export type SecurityGroup = Stored<{ name: string; stateful: boolean }>;
 
 export type SecurityGroupRule = Stored<{
   security_group_id: string;
@@ -132,7 +136,38 @@ export type SecurityGroupRule = Stored<{
 }>;
 
 export type AddressGroup = Stored<{ name: string; addresses: readonly string[] }>;
-export type QosPolicy = Stored<{ name: string; shared: boolean }>;
+export type QosPolicy = Stored<{ name: string; is_default: boolean }>;
+
+export type QosRule = Stored<{
+  qos_policy_id: string;
+  direction?: string;
+  max_kbps?: number;
+  max_burst_kbps?: number;
+  min_kbps?: number;
+  dscp_mark?: number;
+}>;
+export type QosRuleType = "bandwidth_limit" | "dscp_marking" | "minimum_bandwidth";
+
+export type RbacAction = "access_as_shared" | "access_as_external";
+export type RbacPolicy = Stored<{ object_type: string; object_id: string; action: RbacAction; target_tenant: string }>;
+
+export type SubPort = Readonly<{ port_id: string; segmentation_type: string; segmentation_id: number }>;
+export type Trunk = Stored<{
+  name: string;
+  port_id: string;
+  admin_state_up: boolean;
+  status: string;
+  sub_ports: readonly SubPort[];
+}>;
+
+export type PortForwarding = Stored<{
+  floatingip_id: string;
+  protocol: string;
+  external_port: number;
+  internal_port: number;
+  internal_port_id: string;
+  internal_ip_address: string;
+}>;
 
 export const DEVICE_OWNER: Readonly<Record<"routerInterface" | "routerGateway" | "floatingIp", string>> = {
   routerInterface: "network:router_interface",

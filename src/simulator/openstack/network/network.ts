@@ -1,6 +1,7 @@
 import { omit, pick } from "../../core/json.ts";
 import { badRequest, conflict, notFound } from "../api/errors.ts";
 import { ZONE } from "../region.ts";
+import { scopeOfNetwork } from "./address-scope.ts";
 import { type CreateInput, computed, editable, fixed, type UpdateInput } from "./attributes.ts";
 import * as check from "./checks.ts";
 import { standardFields } from "./collection.ts";
@@ -65,12 +66,13 @@ export const networks: Resource = defineKind({
     for (const subnet of neutron.subnets.where("network_id", network.id)) neutron.subnets.delete(subnet);
     for (const segment of neutron.segments.where("network_id", network.id)) neutron.segments.delete(segment);
   },
-  view: ({ neutron }, network) => ({
+  view: ({ neutron, caller }, network) => ({
+    shared: neutron.rbac.allows(network, caller.projectId),
     subnets: neutron.subnets.where("network_id", network.id).map((subnet) => subnet.id),
     is_default: network["router:external"] ? network.is_default : undefined,
     availability_zones: network.availability_zone_hints,
-    ipv4_address_scope: null,
-    ipv6_address_scope: null,
+    ipv4_address_scope: scopeOfNetwork(neutron, network.id, 4),
+    ipv6_address_scope: scopeOfNetwork(neutron, network.id, 6),
     l2_adjacency: neutron.subnets.where("network_id", network.id).every((subnet) => !subnet.segment_id),
     ...providerView(neutron.segments.where("network_id", network.id)),
   }),
@@ -104,6 +106,8 @@ export function createNetwork(context: Context, input: CreateInput<typeof attrib
       network_id: standard.id,
     });
   }
+  shareWithAll(neutron, standard, input);
+  const byDefault = neutron.qosPolicies.where("project_id", standard.project_id).find((policy) => policy.is_default);
   return neutron.networks.add({
     ...standard,
     name: "",
@@ -113,11 +117,11 @@ export function createNetwork(context: Context, input: CreateInput<typeof attrib
     "router:external": false,
     is_default: false,
     port_security_enabled: true,
-    qos_policy_id: null,
     dns_domain: "",
     vlan_transparent: false,
     availability_zone_hints: [],
     ...omit(input, "segments", ...PROVIDER_FIELDS),
+    qos_policy_id: input.qos_policy_id ?? byDefault?.id ?? null,
     mtu: input.mtu || maxMtu(plans),
   });
 }
@@ -132,11 +136,8 @@ function update(context: Context, network: Network, input: UpdateInput<typeof at
   checkMtu(neutron, input.mtu, segments);
   checkQosPolicy(context, input.qos_policy_id);
   const ports = neutron.ports.where("network_id", network.id);
-  if (
-    input.shared === false &&
-    network.shared &&
-    ports.some((port) => port.project_id && port.project_id !== network.project_id)
-  ) {
+  const users = ports.map((port) => port.project_id).filter((project) => project && project !== network.project_id);
+  if (input.shared === false && neutron.rbac.isPublicUsedBy(network, users)) {
     throw conflict(
       `Unable to reconfigure sharing settings for network ${network.name}. Multiple tenants are using it.`,
       "InvalidSharedSetting",
@@ -148,7 +149,25 @@ function update(context: Context, network: Network, input: UpdateInput<typeof at
       "ExternalNetworkInUse",
     );
   }
+  shareWithAll(
+    neutron,
+    network,
+    input["router:external"] === network["router:external"] ? pick(input, "shared") : input,
+  );
   return omit(input, "segments", ...PROVIDER_FIELDS);
+}
+
+/** Both flags stand for RBAC policies. */
+function shareWithAll(
+  neutron: Neutron,
+  network: Standard,
+  flags: { shared?: boolean; "router:external"?: boolean },
+): void {
+  const { rbac } = neutron;
+  rbac.setPublic("network", network, flags.shared);
+  if (flags["router:external"]) rbac.setPublic("network", network, true, "access_as_external");
+  if (flags["router:external"] === false)
+    for (const policy of rbac.on(network, "access_as_external")) rbac.delete(policy);
 }
 
 export function checkZoneHints(hints: readonly string[] = []): void {

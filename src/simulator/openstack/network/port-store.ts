@@ -1,7 +1,7 @@
 /** Making, changing and deleting ports: shared by the port API, routers, floating IPs and Nova. */
 import { randomBytes } from "node:crypto";
 import { badRequest, conflict } from "../api/errors.ts";
-import type { FixedIp, Network, Port, Standard } from "./model.ts";
+import type { FixedIp, Network, Port, PortForwarding, Standard } from "./model.ts";
 import { type AddressRequest, chooseAddresses } from "./port-addresses.ts";
 import { defaultSecurityGroup } from "./security-group.ts";
 import type { Neutron } from "./state.ts";
@@ -78,6 +78,18 @@ export function checkPort(neutron: Neutron, port: Port): void {
 export function setAddresses(neutron: Neutron, port: Port, fixed_ips: readonly FixedIp[]): void {
   neutron.ipam.assign(port.id, port.fixed_ips, fixed_ips);
   neutron.ports.update(port, { fixed_ips });
+  for (const forwarding of neutron.portForwardings.where("internal_port_id", port.id)) {
+    if (!fixed_ips.some((ip) => ip.ip_address === forwarding.internal_ip_address))
+      removeForwarding(neutron, forwarding);
+  }
+}
+
+/** A floating IP belongs to a router for as long as it forwards anything. */
+export function removeForwarding(neutron: Neutron, forwarding: PortForwarding): void {
+  neutron.portForwardings.delete(forwarding);
+  const floatingIp = neutron.floatingIps.referenced(forwarding.floatingip_id);
+  const isLast = neutron.portForwardings.count("floatingip_id", floatingIp.id) === 0;
+  neutron.floatingIps.revise(floatingIp, isLast ? { router_id: null } : {});
 }
 
 export function removePort(neutron: Neutron, port: Port): void {

@@ -11,6 +11,7 @@ import { autoAddress, chooseAddresses, takesAutoAddresses } from "./port-address
 import { addPort, checkPort, portStatus, removePort, setAddresses } from "./port-store.ts";
 import { checkQosPolicy } from "./qos-policy.ts";
 import type { Context, Neutron } from "./state.ts";
+import { checkNotTrunked, trunkDetails } from "./trunk.ts";
 
 const DNS_DOMAIN = "simulator.test.";
 const MAX_ADDRESS_PAIRS = 10;
@@ -58,6 +59,7 @@ const attributes = {
   "binding:vif_type": computed({ extension: "binding", admin: "see" }),
   "binding:vif_details": computed({ extension: "binding", admin: "see" }),
   status: computed(),
+  trunk_details: computed({ extension: "trunk-details" }),
   ip_allocation: computed({ extension: "ip_allocation" }),
   dns_assignment: computed({ extension: "dns-integration" }),
   qos_network_policy_id: computed({ extension: "qos" }),
@@ -79,10 +81,12 @@ export const ports: Resource = defineKind({
         "ServicePortInUse",
       );
     }
+    checkNotTrunked(neutron, port);
     removePort(neutron, port);
   },
   view: ({ neutron }, port) => ({
     status: portStatus(port),
+    trunk_details: trunkDetails(neutron, port),
     "binding:vif_type": port["binding:host_id"] ? "ovs" : "unbound",
     "binding:vif_details": port["binding:host_id"] ? { port_filter: true, connectivity: "l2" } : {},
     qos_network_policy_id: neutron.networks.referenced(port.network_id).qos_policy_id,
@@ -96,7 +100,7 @@ export const ports: Resource = defineKind({
 function create(context: Context, input: CreateInput<typeof attributes>, standard: Standard): Port {
   const { neutron, caller } = context;
   const network = neutron.networks.find(input.network_id, caller);
-  if (!owns(caller, network.project_id) && !network.shared) {
+  if (!owns(caller, network.project_id) && !neutron.rbac.allows(network, caller.projectId)) {
     throw forbidden(`Tenant ${caller.projectId} not allowed to create port on this network`);
   }
   checkInput(context, "create_port", network, input);

@@ -42,7 +42,7 @@ export function quotaRoutes(neutron: Neutron, resources: readonly Resource[]): R
         if (limit < -1) throw check.invalid(name, `'${limit}' is too small - must be at least '-1'`);
         if (wanted.force !== true && limit >= 0 && limit < used(project, name)) {
           throw badRequest(
-            `Quota limit ${limit} for ${name} must be greater than or equal to already used and reserved ${used(project, name)}.`,
+            `Quota limit ${limit} for ${name} must be greater than or equal to already used ${used(project, name)}`,
           );
         }
       }

@@ -137,7 +137,13 @@ function checkNotNeeded(neutron: Neutron, router: Router, subnet: Subnet): void 
   const isInside = (address: string | null): boolean =>
     address !== null && contains(parseCidr(subnet.cidr), parseAddress(address));
   const refusal = `Router interface for subnet ${subnet.id} on router ${router.id} cannot be deleted, as it is required by one or more`;
-  if (neutron.floatingIps.where("router_id", router.id).some((ip) => isInside(ip.fixed_ip_address))) {
+  const served = neutron.floatingIps
+    .where("router_id", router.id)
+    .flatMap(({ id, fixed_ip_address }) => [
+      fixed_ip_address,
+      ...neutron.portForwardings.where("floatingip_id", id).map((forwarding) => forwarding.internal_ip_address),
+    ]);
+  if (served.some(isInside)) {
     throw conflict(`${refusal} floating IPs.`, "RouterInterfaceInUseByFloatingIP");
   }
   if (router.routes.some((route) => isInside(route.nexthop)))

@@ -27,7 +27,7 @@ export const securityGroups: Resource = defineKind({
     const { project_id } = standard;
     defaultSecurityGroup(neutron, project_id);
     neutron.checkQuota(project_id, "security_group_rule", neutron.rules.count("project_id", project_id), 2);
-    return addGroup(neutron, { ...standard, name, stateful, shared: false });
+    return addGroup(neutron, { ...standard, name, stateful });
   },
   update({ neutron }, group, input) {
     if (group.name === DEFAULT && input.name !== undefined) {
@@ -46,7 +46,8 @@ export const securityGroups: Resource = defineKind({
       for (const rule of neutron.rules.where(field, group.id)) neutron.rules.delete(rule);
     }
   },
-  view: ({ neutron }, group) => ({
+  view: ({ neutron, caller }, group) => ({
+    shared: neutron.rbac.allows(group, caller.projectId),
     security_group_rules: neutron.rules
       .where("security_group_id", group.id)
       .map((rule) => ({ ...rule, tenant_id: rule.project_id, ...ruleView(rule) })),
@@ -63,7 +64,6 @@ export function defaultSecurityGroup(neutron: Neutron, projectId: string): Secur
       name: DEFAULT,
       description: "Default security group",
       stateful: true,
-      shared: false,
     })
   );
 }

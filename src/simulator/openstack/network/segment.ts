@@ -27,8 +27,10 @@ export const segments: Resource = defineKind({
   },
   collection: (neutron) => neutron.segments,
   create({ neutron }, input, standard) {
-    neutron.networks.referenced(input.network_id);
-    return neutron.segments.add({ ...standard, name: null, ...input, ...chooseSegment(neutron, input, []) });
+    const network = neutron.networks.referenced(input.network_id);
+    const plan = chooseSegment(neutron, input, []);
+    if (network.mtu > maxMtu([plan])) throw invalidInput(`Requested MTU is too big, maximum is ${maxMtu([plan])}`);
+    return neutron.segments.add({ ...standard, name: null, ...input, ...plan });
   },
   remove({ neutron }, segment) {
     const subnets = neutron.subnets.where("segment_id", segment.id).map((subnet) => subnet.id);

@@ -7,8 +7,12 @@ import { Firewalls } from "./firewall/state.ts";
 import { Ipam } from "./ipam.ts";
 import { LbaasV1 } from "./lbaas-v1/state.ts";
 import type * as model from "./model.ts";
+import { RbacPolicies } from "./rbac-state.ts";
 
 const QUOTA = 10_000;
+
+const qosRules = (): Collection<model.QosRule> =>
+  new Collection("QosRule", "QoS rule {id} for policy {parent} could not be found.");
 
 /** One region's networking objects. */
 export class Neutron {
@@ -24,12 +28,18 @@ export class Neutron {
     floatingip: QUOTA,
     security_group: QUOTA,
     security_group_rule: QUOTA,
+    rbac_policy: QUOTA,
+    trunk: QUOTA,
   });
+
+  readonly rbac: RbacPolicies = new RbacPolicies();
+  readonly #isShared = (row: model.Standard, caller: Caller): boolean => this.rbac.allows(row, caller.projectId);
 
   readonly networks: Collection<model.Network> = new Collection(
     "Network",
     "Network {id} could not be found.",
-    (network) => network.shared || network["router:external"],
+    (network, caller) =>
+      this.#isShared(network, caller) || this.rbac.allows(network, caller.projectId, "access_as_external"),
   );
   readonly subnets: Collection<model.Subnet> = new Collection(
     "Subnet",
@@ -45,7 +55,17 @@ export class Neutron {
   readonly subnetPools: Collection<model.SubnetPool> = new Collection(
     "SubnetPool",
     "Subnet pool {id} could not be found.",
-    (pool) => pool.shared,
+    this.#isShared,
+  );
+  readonly addressScopes: Collection<model.AddressScope> = new Collection(
+    "AddressScope",
+    "Address scope {id} could not be found.",
+    this.#isShared,
+  );
+  readonly trunks: Collection<model.Trunk> = new Collection("Trunk", "Trunk {id} could not be found.");
+  readonly portForwardings: Collection<model.PortForwarding> = new Collection(
+    "PortForwarding",
+    "Port Forwarding {id} could not be found.",
   );
   readonly routers: Collection<model.Router> = new Collection("Router", "Router {id} could not be found");
   readonly floatingIps: Collection<model.FloatingIp> = new Collection(
@@ -55,6 +75,7 @@ export class Neutron {
   readonly securityGroups: Collection<model.SecurityGroup> = new Collection(
     "SecurityGroup",
     "Security group {id} does not exist",
+    this.#isShared,
   );
   readonly rules: Collection<model.SecurityGroupRule> = new Collection(
     "SecurityGroupRule",
@@ -64,18 +85,28 @@ export class Neutron {
   readonly addressGroups: Collection<model.AddressGroup> = new Collection(
     "AddressGroup",
     "Address group {id} could not be found.",
+    this.#isShared,
   );
   readonly qosPolicies: Collection<model.QosPolicy> = new Collection(
     "QosPolicy",
     "QoS policy {id} could not be found.",
-    (policy) => policy.shared,
+    this.#isShared,
   );
+  readonly qosRules: Readonly<Record<model.QosRuleType, Collection<model.QosRule>>> = {
+    bandwidth_limit: qosRules(),
+    dscp_marking: qosRules(),
+    minimum_bandwidth: qosRules(),
+  };
   readonly fwaas: Firewalls = new Firewalls();
   readonly lbaas: LbaasV1 = new LbaasV1();
   readonly #plugins = new Map<unknown, unknown>();
 
   constructor(region: Region) {
     this.region = region;
+    const { networks, subnetPools, addressScopes, addressGroups, securityGroups, qosPolicies } = this;
+    for (const { cascades } of [networks, subnetPools, addressScopes, addressGroups, securityGroups, qosPolicies]) {
+      cascades.push((row: model.Standard) => this.rbac.forget(row));
+    }
   }
 
   /** A service plugin's state, which is made when it is first asked for. */

@@ -4,6 +4,7 @@ import { owns } from "../api/call.ts";
 import { badRequest, conflict, fail, forbidden } from "../api/errors.ts";
 import type { Schema } from "../api/schema.ts";
 import { str } from "../api/values.ts";
+import { scopeAffinityError, scopeOfNetwork } from "./address-scope.ts";
 import { type CreateInput, editable, fixed, required, type UpdateInput } from "./attributes.ts";
 import * as check from "./checks.ts";
 import { badResourceRequest, invalidInput } from "./errors.ts";
@@ -186,7 +187,12 @@ function checkSiblings(neutron: Neutron, subnet: Subnet): void {
       `Requested subnet with cidr: ${subnet.cidr} for network: ${network_id} overlaps with another subnet`,
     );
   }
+  const scopeId = subnet.subnetpool_id && scopeOfNetwork(neutron, network_id, subnet.ip_version);
+  if (scopeId && scopeId !== neutron.subnetPools.get(subnet.subnetpool_id)?.address_scope_id)
+    throw scopeAffinityError();
+  // Pools of one address scope may share a network.
   if (
+    !scopeId &&
     siblings.some((other) => other.ip_version === subnet.ip_version && other.subnetpool_id !== subnet.subnetpool_id)
   ) {
     throw badRequest(
