@@ -1,0 +1,7 @@
+data "openstack_lb_flavor_v2" "standard" {
+  name = "standard"
+}
+
+output "flavor_id" {
+  value = data.openstack_lb_flavor_v2.standard.id
+}
