@@ -10,10 +10,14 @@ import { PROVIDERS } from "../../scripts/docs/providers.ts";
 import { root } from "../../scripts/project.ts";
 import { startSimulator } from "../../src/simulator/index.ts";
 import { reattach } from "../support/reattach.ts";
+import { login } from "../support/target.ts";
 import { Workspace } from "../support/workspace.ts";
 
 /** Most of an apply is spent waiting for the simulator's transitions. */
 const WIDE = "-parallelism=50";
+
+/** Each makes, through OpenStack's API, what the examples look up and a member's resources cannot make. */
+const SEEDS = Object.values(import.meta.glob("./seeds/*.ts", { eager: true, import: "seed" }));
 
 test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are destroyed", async (documented) => {
   const { name } = documented.provider.definition;
@@ -24,6 +28,10 @@ test.each(PROVIDERS)("the $title examples apply, plan nothing, import and are de
   }
   const admin = { alias: "admin", ...(name === "openstack" && openstackAdmin(simulator)) };
   examples.write("admin.tf.json", JSON.stringify({ provider: { [name]: admin } }));
+  if (name === "openstack") {
+    const logins = { api: await login(simulator.env), admin: await login(simulator.adminEnv) };
+    for (const seed of SEEDS) await seed(logins);
+  }
   cpSync(join(import.meta.dirname, name), existing.dir, { recursive: true });
   await existing.run("apply", "-auto-approve", WIDE);
 
