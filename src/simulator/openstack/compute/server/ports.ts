@@ -29,7 +29,9 @@ export function findFreePort({ neutron }: Nova, caller: Caller, id: string): Por
 
 /** The network that a request which names none would get. */
 export function soleNetwork({ neutron }: Nova, projectId: string): Network | undefined {
-  const candidates = neutron.networks.all().filter((network) => network.shared || network.project_id === projectId);
+  const candidates = neutron.networks
+    .all()
+    .filter((network) => network.project_id === projectId || neutron.rbac.allows(network, projectId));
   if (candidates.length > 1) throw conflict("Multiple possible networks found, use a Network ID to be more specific.");
   return candidates[0];
 }
@@ -79,7 +81,7 @@ function makePort(
   groups: readonly SecurityGroup[],
 ): Port {
   neutron.networks.find(network.id, caller);
-  if (!network.shared && !owns(caller, network.project_id)) {
+  if (!neutron.rbac.allows(network, caller.projectId) && !owns(caller, network.project_id)) {
     throw forbidden(`It is not allowed to create an interface on external network ${network.id}`);
   }
   if (!network.port_security_enabled && groups.some((group) => group.name !== "default")) {
