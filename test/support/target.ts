@@ -98,7 +98,7 @@ export async function login(env) {
     const { url } = endpoints.find((endpoint) => endpoint.interface === "public");
     const reply = await fetch(url.replace(/\/$/, "") + version + rest, {
       method,
-      body: body === undefined ? undefined : JSON.stringify(body),
+      body: body instanceof Uint8Array ? body : JSON.stringify(body),
       headers: {
         ...json,
         connection: "close",
