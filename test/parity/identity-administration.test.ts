@@ -62,9 +62,24 @@ test("a domain is deleted only when disabled, and takes its projects and users w
 });
 
 test.for(["project", "user", "group", "role"])("a %s's name is unique, in any case", async (noun) => {
-  const { name } = await create(noun);
+  const { id, name } = await create(noun);
   await refused(admin.identity.post(`/${noun}s`, { [noun]: { name: name.toUpperCase() } }), 409, "Conflict", noun);
-  await refused(demo.identity.get(`/${noun}s/0123`), 403, "Forbidden", `identity:get_${noun}`);
+  await refused(demo.identity.get(`/${noun}s/${id}`), 403, "Forbidden", `identity:get_${noun}`);
+  expect((await demo.identity.get(`/${noun}s/0123`)).status).toBe(noun === "role" ? 404 : 403);
+});
+
+test("a create respells the keys of a user's extra fields, and an update does not", async () => {
+  const user = await create("user", { "cost-centre": "1" });
+  await succeeds(patch("user", user.id, { "desk-row": "2" }));
+  expect(await succeeds(admin.identity.get(`/users/${user.id}`))).toMatchObject({ cost_centre: "1", "desk-row": "2" });
+});
+
+test("a user's rules hold until they are switched off, and too few methods earn a receipt", async () => {
+  const user = await create("user", { password: "p", options: { multi_factor_auth_rules: [["password", "totp"]] } });
+  const { status, headers, body } = await logIn(user.id, "p");
+  expect([status, headers.has("Openstack-Auth-Receipt"), body.receipt.methods]).toEqual([401, true, ["password"]]);
+  await succeeds(patch("user", user.id, { options: { multi_factor_auth_enabled: false } }));
+  await succeeds(logIn(user.id, "p"), 201);
 });
 
 test("null unsets a user's option, and stays as the value of an extra field", async () => {

@@ -1,11 +1,11 @@
-// The logins that the simulator lacks, against a real Keystone.
+// Logins with a passcode, and through an identity provider.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serve } from "../../../src/http/testing/servers.ts";
 import { openstack } from "../../../src/providers/openstack/provider.ts";
 import { drive } from "../../support/driver.ts";
-import { onLab, uniqueName, useTarget } from "../../support/target.ts";
+import { uniqueName, useTarget } from "../../support/target.ts";
 
 const target = useTarget();
 const SECRET = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
@@ -35,7 +35,7 @@ async function whoIs(env: object) {
 
 /** Plays the identity provider, and the web server's module that turns its tokens into claims for Keystone. */
 async function standIn(userName: string) {
-  const keystone = new URL(target.env.OS_AUTH_URL).origin;
+  const keystone = target.env.OS_AUTH_URL.replace(/\/v3$/, "");
   const server = await serve(async (response, { method, url, headers, body }) => {
     const json = (status: number, value: object) => response.writeHead(status).end(JSON.stringify(value));
     if (url === "/discovery") return json(200, { token_endpoint: `${server.url}/token` });
@@ -54,7 +54,7 @@ async function standIn(userName: string) {
   return server.url;
 }
 
-describe.runIf(onLab)("Keystone", () => {
+describe("Keystone", () => {
   test("takes a password with a passcode, and says so if the passcode is missing", async () => {
     const options = { multi_factor_auth_enabled: true, multi_factor_auth_rules: [["password", "totp"]] };
     const { id, name } = await reader({ options });

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { omit, pick } from "../../core/json.ts";
+import { type JsonObject, omit, pick } from "../../core/json.ts";
 import { type Call, created, noContent, ok, type Routes, under } from "../api/call.ts";
 import { badRequest, conflict, fail, forbidden, notFound } from "../api/errors.ts";
 import { array, nullable, oneOf, openObject, strictBoolean, string, unwrap } from "../api/schema.ts";
@@ -108,7 +108,7 @@ export function applicationCredentialRoutes(keystone: Keystone): Routes {
     });
   }
 
-  function view(credential: ApplicationCredential): object {
+  function view(credential: ApplicationCredential): JsonObject {
     return {
       id: credential.id,
       name: credential.name,
@@ -131,14 +131,7 @@ export function applicationCredentialRoutes(keystone: Keystone): Routes {
       const credential = create(call);
       return created({ application_credential: { ...view(credential), secret: credential.secret } });
     },
-    "GET ": (call) => {
-      const name = call.query.get("name");
-      const found = held(call).filter((entry) => name === null || entry.name === name);
-      return ok({
-        application_credentials: found.map(view),
-        links: { self: call.url.href, next: null, previous: null },
-      });
-    },
+    "GET ": (call) => listReply(call, "application_credential", held(call).map(view), ["name"]),
     "GET /:id": (call) => ok({ application_credential: view(find(call, "get_application_credential")) }),
     "DELETE /:id": (call) => {
       managingToken(call);

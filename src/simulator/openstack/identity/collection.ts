@@ -22,6 +22,8 @@ export interface Collection<R extends Row> {
   listed?(call: Call): R[];
   /** Whether someone who is no admin may read it. The row is undefined for a list, or if there is none. */
   isOpen?(call: Call, row: R | undefined): boolean;
+  /** Whether it is looked for before the policy is checked, so that anyone is told that it does not exist. */
+  readonly isFoundFirst?: boolean;
   missing?(id: string): ApiError;
   create?(call: Call): R;
   update?(row: R, call: Call): void;
@@ -124,7 +126,7 @@ function matches(value: unknown, text: string): boolean {
   return typeof value === "string" && value.toLowerCase() === text.toLowerCase();
 }
 
-/** Only admins write. The policy is checked first, so others get 403 for what does not exist. */
+/** Only admins write. The policy is checked first, so others usually get 403 for what does not exist. */
 export function collectionRoutes<R extends Row>(keystone: Keystone, collection: Collection<R>): Routes {
   const { noun, table, create, update, remove } = collection;
   const view = (row: R): JsonObject => linked(keystone, noun, collection.view(row));
@@ -132,7 +134,8 @@ export function collectionRoutes<R extends Row>(keystone: Keystone, collection: 
   function find(call: Call, verb: string): R {
     const id = call.param("id");
     const row = table.get(id);
-    authorize(call, `${verb}_${noun}`, verb === "get" && collection.isOpen?.(call, row));
+    if (row || !collection.isFoundFirst)
+      authorize(call, `${verb}_${noun}`, verb === "get" && collection.isOpen?.(call, row));
     return row ?? fail(collection.missing?.(id) ?? notFound(`Could not find ${noun}: ${id}.`));
   }
 

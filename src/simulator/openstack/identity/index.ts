@@ -3,14 +3,15 @@ import { keystoneErrorReply, type Service } from "../api/service.ts";
 import { applicationCredentialRoutes } from "./application-credentials.ts";
 import { catalogRoutes } from "./catalog.ts";
 import { credentialRoutes } from "./credentials.ts";
+import { FEDERATED_LOGIN, federationRoutes } from "./federation.ts";
 import { grantRoutes } from "./grants.ts";
 import { groupRoutes } from "./groups.ts";
 import { limitRoutes } from "./limits.ts";
-import { logIn } from "./login.ts";
+import { logIn, logInFederated } from "./login.ts";
 import { projectRoutes } from "./projects.ts";
 import { roleRoutes } from "./roles.ts";
 import type { Keystone } from "./state.ts";
-import { tokenReply, tokenRoutes } from "./tokens.ts";
+import { tokenRoutes } from "./tokens.ts";
 import { userRoutes } from "./users.ts";
 
 export function identityService(keystone: Keystone): Service {
@@ -27,7 +28,8 @@ export function identityService(keystone: Keystone): Service {
     openRoutes: {
       "GET /": () => ({ status: 300, body: { versions: { values: [version] } } }),
       "GET /v3": () => ok({ version }),
-      "POST /v3/auth/tokens": (call) => tokenReply(keystone, call, logIn(keystone, call.body), 201),
+      "POST /v3/auth/tokens": (call) => logIn(keystone, call),
+      [`POST /v3${FEDERATED_LOGIN}`]: (call) => logInFederated(keystone, call),
     },
     routes: under("/v3", {
       ...tokenRoutes(keystone),
@@ -40,6 +42,7 @@ export function identityService(keystone: Keystone): Service {
       ...grantRoutes(keystone),
       ...catalogRoutes(keystone),
       ...limitRoutes(keystone),
+      ...federationRoutes(keystone),
     }),
     malformedBody: "Expecting to find valid JSON in request body.",
     errorReply: keystoneErrorReply,

@@ -1,9 +1,13 @@
 import { randomBytes } from "node:crypto";
+import type { Call, Reply } from "../api/call.ts";
 import { ApiError, badRequest, fail, notFound, unauthorized } from "../api/errors.ts";
 import { anything, array, openObject, type Schema, string, unwrap } from "../api/schema.ts";
 import { lookUp, type Named } from "./directory.ts";
+import { acceptsPasscode, meetsRules, receiptReply } from "./factors.ts";
+import { mappedUser } from "./federation.ts";
 import type { Scope, Token, User } from "./rows.ts";
 import type { Keystone } from "./state.ts";
+import { tokenReply } from "./tokens.ts";
 
 const TOKEN_LIFE_MS = 4 * 60 * 60 * 1000;
 
@@ -17,6 +21,7 @@ const identitySchema = openObject(
   {
     methods: array(string(), { min: 1 }),
     password: openObject({ user: openObject({ ...inDomain, password: secret }) }, "user"),
+    totp: openObject({ user: openObject({ ...inDomain, passcode: secret }) }, "user"),
     token: openObject({ id: secret }, "id"),
     application_credential: openObject({ ...named, secret, user: openObject(inDomain) }),
   },
@@ -27,11 +32,35 @@ const scopeSchema = openObject({ project: openObject(inDomain), domain: openObje
 type Identity = ReturnType<typeof identitySchema>;
 type Proof = Pick<Token, "user" | "methods" | "credential"> & { expiresAt: Date | undefined };
 
-/** Checks the body of `POST /auth/tokens` and issues a token. */
-export function logIn(keystone: Keystone, body: unknown): Token {
-  const auth = unwrap(body, "auth", openObject({ identity: identitySchema, scope: anything }, "identity"));
-  const { user, methods, credential, expiresAt } = prove(keystone, auth.identity);
-  if (credential && auth.scope) {
+const UNSUPPORTED_METHOD = "Attempted to authenticate with an unsupported method.";
+
+/** Answers `POST /auth/tokens`. Every method that it names must succeed, and for the same user. */
+export function logIn(keystone: Keystone, call: Call): Reply {
+  const auth = unwrap(call.body, "auth", openObject({ identity: identitySchema, scope: anything }, "identity"));
+  const proofs = auth.identity.methods.map((method) => prove(keystone, auth.identity, method));
+  return issue(keystone, call, proofs.reduce(combine), auth.scope);
+}
+
+export function logInFederated(keystone: Keystone, call: Call): Reply {
+  const method = call.param("protocol");
+  if (method !== "openid") throw new ApiError(401, UNSUPPORTED_METHOD);
+  const user = resolve(keystone, keystone.users.all(), mappedUser(keystone, call), "user");
+  return issue(keystone, call, { user, methods: [method], credential: undefined, expiresAt: undefined }, undefined);
+}
+
+function combine(first: Proof, second: Proof): Proof {
+  if (first.user !== second.user) throw unauthorized();
+  return {
+    user: first.user,
+    methods: [...new Set([...first.methods, ...second.methods])],
+    credential: first.credential ?? second.credential,
+    expiresAt: first.expiresAt ?? second.expiresAt,
+  };
+}
+
+function issue(keystone: Keystone, call: Call, proof: Proof, wantedScope: unknown): Reply {
+  const { user, methods, credential, expiresAt } = proof;
+  if (credential && wantedScope) {
     throw new ApiError(
       401,
       "Error authenticating with application credential: Application credentials cannot request a scope.",
@@ -39,10 +68,11 @@ export function logIn(keystone: Keystone, body: unknown): Token {
   }
   const scope: Scope = credential
     ? { kind: "project", project: credential.project }
-    : readScope(keystone, user, auth.scope);
+    : readScope(keystone, user, wantedScope);
+  if (!meetsRules(user, methods)) return receiptReply(keystone, user, methods);
   if (!keystone.admits({ user, scope, credential })) throw unauthorized();
   const issuedAt = new Date();
-  return keystone.tokens.add({
+  const token = keystone.tokens.add({
     id: `gAAAAA${randomBytes(48).toString("base64url")}`,
     auditId: randomBytes(16).toString("base64url"),
     methods,
@@ -52,16 +82,22 @@ export function logIn(keystone: Keystone, body: unknown): Token {
     issuedAt,
     expiresAt: new Date(Math.min(issuedAt.getTime() + TOKEN_LIFE_MS, expiresAt?.getTime() ?? Infinity)),
   });
+  return tokenReply(keystone, call, token, 201);
 }
 
-function prove(keystone: Keystone, identity: Identity): Proof {
-  const [method = ""] = identity.methods;
+function prove(keystone: Keystone, identity: Identity, method: string): Proof {
   const missing = badRequest(`Expecting to find ${method} in identity.`);
   switch (method) {
     case "password": {
       const claim = identity.password?.user ?? fail(missing);
       const user = resolve(keystone, keystone.users.all(), claim, "user");
       if (!user.password || claim.password !== user.password) throw unauthorized();
+      return { user, methods: [method], credential: undefined, expiresAt: undefined };
+    }
+    case "totp": {
+      const claim = identity.totp?.user ?? fail(missing);
+      const user = resolve(keystone, keystone.users.all(), claim, "user");
+      if (!acceptsPasscode(keystone, user, claim.passcode)) throw unauthorized();
       return { user, methods: [method], credential: undefined, expiresAt: undefined };
     }
     case "token": {
@@ -80,7 +116,7 @@ function prove(keystone: Keystone, identity: Identity): Proof {
       return { user: credential.user, methods: [method], credential, expiresAt: credential.expiresAt };
     }
     default:
-      throw new ApiError(401, "Attempted to authenticate with an unsupported method.");
+      throw new ApiError(401, UNSUPPORTED_METHOD);
   }
 }
 

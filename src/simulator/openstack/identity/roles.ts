@@ -37,6 +37,7 @@ export function roleRoutes(keystone: Keystone): Routes {
     table: roles,
     filters: ["name"],
     view: flat,
+    isFoundFirst: true,
     listed: ({ query }) => roles.where("domain_id", query.get("domain_id") || null),
     create(call) {
       const input = readBody(call, "role", FIELDS, "name");

@@ -1,5 +1,6 @@
 /** What Keystone stores. Fields that the API shows as they are have its names. */
 import type { JsonObject } from "../../core/json.ts";
+import type { Named } from "./directory.ts";
 
 /** A domain is a project with `is_domain`, and has neither a domain nor a parent. */
 export type Project = Readonly<{
@@ -125,6 +126,18 @@ export type ApplicationCredential = Readonly<{
   expiresAt: Date | undefined;
   unrestricted: boolean;
 }>;
+
+export type IdentityProvider = Readonly<{ id: string; enabled: boolean; domain_id: string }>;
+
+/** Its name is unique only for its provider, so `id` holds both. */
+export type Protocol = Readonly<{ id: string; name: string; providerId: string; mapping_id: string }>;
+
+export interface MappingRule {
+  readonly remote: readonly { readonly type: string }[];
+  readonly local: readonly { readonly user: Partial<Named> & { readonly domain?: Partial<Named> } }[];
+}
+
+export type Mapping = Readonly<{ id: string; rules: readonly MappingRule[] }>;
 
 export type Scope =
   | { readonly kind: "project"; readonly project: Project }

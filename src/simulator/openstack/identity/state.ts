@@ -11,9 +11,12 @@ import type {
   Endpoint,
   Grant,
   Group,
+  IdentityProvider,
   Limit,
+  Mapping,
   Membership,
   Project,
+  Protocol,
   RegisteredLimit,
   Role,
   Scope,
@@ -42,6 +45,9 @@ export class Keystone implements Authority {
   readonly credentials: Table<ApplicationCredential> = new Table();
   readonly accessRules: Table<AccessRule> = new Table();
   readonly storedCredentials: Table<StoredCredential> = new Table();
+  readonly identityProviders: Table<IdentityProvider> = new Table();
+  readonly protocols: Table<Protocol> = new Table();
+  readonly mappings: Table<Mapping> = new Table();
 
   constructor(url: string) {
     this.url = url;
