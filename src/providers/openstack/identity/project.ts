@@ -3,7 +3,7 @@ import type { Cloud } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
 import { unlessGone } from "../errors.ts";
 import { managedItems, withChange } from "../managed.ts";
-import { groups, type Project, projects, roles, users } from "./api.ts";
+import { groups, type Project, projects, users } from "./api.ts";
 import { description, domain_id, requireName, trimmed } from "./fields.ts";
 import { keystoneResource, refuseIfAny, refuseIfLoggedInWith } from "./keystone.ts";
 
@@ -58,6 +58,6 @@ async function retire(cloud: Cloud, { id, enabled }: Project): Promise<void> {
   if (enabled === false) return;
   // Users and groups may come from a directory, and then cannot be deleted one by one.
   const advice = "Delete them first or, to have them go with the domain, apply enabled = false first.";
-  for (const kind of [users, groups, roles]) await refuseIfAny(cloud, kind, { domain_id: id }, advice);
+  for (const kind of [users, groups]) await refuseIfAny(cloud, kind, { domain_id: id }, advice);
   await cloud.update(projects, id, { enabled: false }).catch(unlessGone);
 }

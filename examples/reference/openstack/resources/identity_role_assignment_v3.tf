@@ -1,0 +1,20 @@
+# Import id: <domain_id>/<project_id>/<group_id>/<user_id>/<role_id>
+# Runs as: admin
+
+data "openstack_identity_user_v3" "ada" {
+  name = "ada"
+}
+
+data "openstack_identity_project_v3" "research" {
+  name = "research"
+}
+
+data "openstack_identity_role_v3" "member" {
+  name = "member"
+}
+
+resource "openstack_identity_role_assignment_v3" "ada" {
+  user_id    = data.openstack_identity_user_v3.ada.id
+  project_id = data.openstack_identity_project_v3.research.id
+  role_id    = data.openstack_identity_role_v3.member.id
+}

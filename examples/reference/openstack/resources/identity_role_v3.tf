@@ -1,0 +1,5 @@
+# Runs as: admin
+
+resource "openstack_identity_role_v3" "auditor" {
+  name = "auditor"
+}

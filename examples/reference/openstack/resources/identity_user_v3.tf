@@ -1,0 +1,19 @@
+# Runs as: admin
+
+variable "password" {
+  type      = string
+  ephemeral = true
+}
+
+data "openstack_identity_project_v3" "research" {
+  name = "research"
+}
+
+resource "openstack_identity_user_v3" "grace" {
+  name               = "grace"
+  default_project_id = data.openstack_identity_project_v3.research.id
+  extra              = { email = "grace@example.com" }
+
+  password_wo         = var.password
+  password_wo_version = 1
+}
