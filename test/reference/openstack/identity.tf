@@ -9,9 +9,9 @@ output "password" {
   value = "correct horse"
 }
 
-resource "openstack_identity_project_v3" "research" {
+resource "openstack_identity_project_v3" "physics" {
   provider = openstack.keystone
-  name     = "research"
+  name     = "physics"
   tags     = ["science"]
 }
 

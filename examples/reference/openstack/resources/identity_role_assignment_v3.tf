@@ -5,8 +5,8 @@ data "openstack_identity_user_v3" "ada" {
   name = "ada"
 }
 
-data "openstack_identity_project_v3" "research" {
-  name = "research"
+data "openstack_identity_project_v3" "physics" {
+  name = "physics"
 }
 
 data "openstack_identity_role_v3" "member" {
@@ -15,6 +15,6 @@ data "openstack_identity_role_v3" "member" {
 
 resource "openstack_identity_role_assignment_v3" "ada" {
   user_id    = data.openstack_identity_user_v3.ada.id
-  project_id = data.openstack_identity_project_v3.research.id
+  project_id = data.openstack_identity_project_v3.physics.id
   role_id    = data.openstack_identity_role_v3.member.id
 }
