@@ -17,7 +17,7 @@ export const metadata: Field<Record<string, string> | null> = map(
   .comparedAs(asStored);
 
 /** Depending on its web server, Swift reads an underscore as a hyphen or drops the header. */
-function storedKey(key: string): string {
+export function storedKey(key: string): string {
   return key.toLowerCase().replaceAll("_", "-");
 }
 

@@ -8,6 +8,7 @@ import { resolveFlavor, resolveImage } from "./flavor-and-image.ts";
 import { portsOf } from "./interfaces.ts";
 import { hostnameNeed, putTags, TAGS } from "./labels.ts";
 import { notesIn } from "./notes.ts";
+import { passwordIn } from "./password.ts";
 import { setPowerState } from "./power.ts";
 import type { InstanceSchema, Interface } from "./schema.ts";
 import { changeSecurityGroups } from "./security-groups.ts";
@@ -27,7 +28,7 @@ export async function createInstance(cloud: Cloud, creation: Creation<InstanceSc
   await requireTags(cloud, values);
 
   const server = {
-    ...bootFields({ ...values, user_data: config.user_data }),
+    ...bootFields({ ...values, user_data: config.user_data, admin_pass: passwordIn(config) }),
     flavorRef,
     imageRef,
     block_device_mapping_v2: encodeBlockDevices(values.block_device, imageRef),

@@ -15,6 +15,7 @@ export const instance: OpenStackResource = openstackResource({
   conflicts: [
     ["network", "network_mode"],
     ["availability_zone", "availability_zone_hints"],
+    ["admin_pass", "admin_pass_wo"],
   ],
   derived: {
     flavor_id: ["flavor_name"],

@@ -1,6 +1,7 @@
 import { blockList, blockSet, bool, int, list, map, set, string, type Values } from "../../../../sdk/index.ts";
 import { address, isAddressOrCidr } from "../../addresses.ts";
 import { atLeast, isNotEmpty } from "../../checks.ts";
+import { writeOnlyForm, writeOnlyVersion } from "../../write-only.ts";
 
 const lowerCase = (text: string): string => text.toLowerCase();
 
@@ -85,6 +86,8 @@ export const schema = {
     .optional()
     .sensitive()
     .unreadable(),
+  admin_pass_wo: writeOnlyForm("admin_pass"),
+  admin_pass_wo_version: writeOnlyVersion("admin_pass", "sets the password again"),
   user_data: string("Text or base64 for cloud-init. State holds only its SHA-1.").optional().replaces().unreadable(),
   config_drive: bool("Whether the guest gets its metadata on a disk.").optional().replaces().unreadable(),
   personality: blockSet("A file to put in the guest. Nova dropped this in microversion 2.57.", {

@@ -10,6 +10,7 @@ import { isPlaceholder, resolveFlavor, resolveImage } from "./flavor-and-image.t
 import { portsOf } from "./interfaces.ts";
 import { changeLabels } from "./labels.ts";
 import { notesIn } from "./notes.ts";
+import { changePassword, passwordIn } from "./password.ts";
 import { setPowerState } from "./power.ts";
 import type { InstanceSchema } from "./schema.ts";
 import { changeSecurityGroups } from "./security-groups.ts";
@@ -33,11 +34,7 @@ export async function updateInstance(cloud: Cloud, update: Change): Promise<void
   }
   if (changed.has("flavor_id") || changed.has("flavor_name")) await resize(cloud, update);
   if (changed.has("image_id") || changed.has("image_name")) await rebuild(cloud, update);
-  if (changed.has("admin_pass") && values.admin_pass) {
-    await act(cloud, id, { changePassword: { adminPass: values.admin_pass } }, "repeatable");
-    await awaitServer(cloud, id, "take the password", isHealthy);
-    save({ admin_pass: values.admin_pass });
-  }
+  await changePassword(cloud, update);
 
   if (changed.has("power_state") && !wakes) await setPowerState(cloud, id, values.power_state);
 }
@@ -125,7 +122,7 @@ async function rebuild(cloud: Cloud, { prior, values, config, save }: Change): P
     const personality = encodePersonality(values.personality);
     const body = {
       imageRef,
-      adminPass: values.admin_pass || undefined,
+      adminPass: passwordIn(config) ?? undefined,
       personality: personality.length > 0 ? personality : undefined,
     };
     const hasImage = (now: Server): boolean => Boolean(now.image && now.image.id === imageRef);

@@ -24,6 +24,7 @@ export const image: OpenStackResource = openstackResource({
     ["web_download", "decompress"],
     ["web_download", "verify_checksum"],
     ["web_download", "image_source_username"],
+    ["image_source_password", "image_source_password_wo"],
   ],
   derived: { updated_at: "always" },
 
@@ -49,7 +50,7 @@ export const image: OpenStackResource = openstackResource({
   review: announce(images, ["name", "image_id"]),
 
   async create(cloud, creation) {
-    const { values, signal, save } = creation;
+    const { values, config, signal, save } = creation;
     const folder = values.image_cache_path || join(cloud.env.HOME ?? homedir(), ".terraform", "image_cache");
     save({ image_cache_path: folder });
     if (values.web_download) {
@@ -57,7 +58,8 @@ export const image: OpenStackResource = openstackResource({
       await webDownload(cloud, await register(cloud, creation), values.image_source_url ?? "");
     } else {
       // The data is fetched first, so that a bad source leaves no empty image.
-      await withSource(cloud, values, { folder, signal }, async (file) => {
+      const image_source_password = values.image_source_password || config.image_source_password_wo;
+      await withSource(cloud, { ...values, image_source_password }, { folder, signal }, async (file) => {
         await upload(cloud, await register(cloud, creation), file, values.verify_checksum ?? true);
       });
     }

@@ -1,5 +1,6 @@
 import { bool, int, map, set, string } from "../../../../sdk/index.ts";
 import { atLeast, isUuid } from "../../checks.ts";
+import { writeOnlyForm } from "../../write-only.ts";
 import { isReserved } from "../api.ts";
 
 function hasOnlyUserKeys(properties: Record<string, string>): string | undefined {
@@ -44,6 +45,8 @@ export const schema = {
   image_source_url: string("A URL to download from.").optional().replaces().unreadable().local(),
   image_source_username: string("The user name for that URL.").optional().unreadable().local(),
   image_source_password: string("The password for that URL.").optional().sensitive().unreadable().local(),
+  // It has no version: only a create uses it, and a new password is no reason to replace an image.
+  image_source_password_wo: writeOnlyForm("image_source_password"),
   image_cache_path: string(
     "The folder that holds a download until it is uploaded; `~/.terraform/image_cache` unless set. Nothing is kept there.",
   )

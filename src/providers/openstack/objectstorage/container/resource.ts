@@ -8,6 +8,7 @@ import { createOnce } from "../create.ts";
 import { managedMetadata, metadataChanges, validateMetadata } from "../metadata.ts";
 import { deleteContainer } from "./delete.ts";
 import { type ContainerSchema, schema } from "./schema.ts";
+import { changeWithSecrets, validateSecrets, withSecrets } from "./secrets.ts";
 
 type Container = Values<ContainerSchema>;
 
@@ -23,9 +24,16 @@ export const container: OpenStackResource = openstackResource({
   type: "openstack_objectstorage_container_v1",
   description: "A Swift container, which holds objects. Its id is its name.",
   schema,
-  conflicts: [["versioning", "versioning_legacy"]],
+  conflicts: [
+    ["versioning", "versioning_legacy"],
+    ["container_sync_key", "container_sync_key_wo"],
+  ],
   upgrades: [({ versioning, ...rest }) => ({ ...rest, versioning: false, versioning_legacy: versioning })],
-  validate: validateMetadata,
+
+  validate(config) {
+    validateMetadata(config);
+    validateSecrets(config);
+  },
 
   plan({ prior, isReplaced, warn }) {
     if (prior?.force_destroy && isReplaced()) {
@@ -33,7 +41,8 @@ export const container: OpenStackResource = openstackResource({
     }
   },
 
-  async create(cloud, { values, save }) {
+  async create(cloud, { values: planned, config, save }) {
+    const values = withSecrets(planned, config);
     await claim(cloud, values);
     save({ id: values.name });
     await configure(cloud, null, values, (name) => isSet(values[name]));
@@ -45,6 +54,8 @@ export const container: OpenStackResource = openstackResource({
     return {
       name: state.id,
       ...Object.fromEntries(SETTINGS.map(([name, header]) => [name, headers[`x-${header}`] ?? null])),
+      // A key that state does not hold may be write-only, also after an import.
+      ...(!state.container_sync_key && { container_sync_key: undefined }),
       ...versioningIn(headers),
       metadata: managedMetadata(headers, "container", state.metadata, imported),
       // A policy cannot change, and Swift answers an alias with the main name, which must not cause a replacement.
@@ -53,7 +64,11 @@ export const container: OpenStackResource = openstackResource({
     };
   },
 
-  update: (cloud, { prior, values, changed }) => configure(cloud, prior, values, (name) => changed.has(name)),
+  update(cloud, update) {
+    const { prior, values, changed } = changeWithSecrets(update);
+    return configure(cloud, prior, values, (name) => changed.has(name));
+  },
+
   delete: (cloud, { state }) => deleteContainer(cloud, state.id, state.force_destroy),
 
   import(id) {

@@ -1,4 +1,5 @@
 import { blockSet, bool, string } from "../../../../sdk/index.ts";
+import { writeOnlyForm, writeOnlyVersion } from "../../write-only.ts";
 import { fitsHeader, isContainerName } from "../checks.ts";
 import { metadata } from "../metadata.ts";
 
@@ -11,11 +12,21 @@ export const schema = {
   container_write: header("Who may write, as `PROJECT_ID:USER_ID` with commas between.").comparedAs(cleanAcl),
   container_sync_to: header("The container to which objects are copied."),
   // Marked sensitive, it would break outputs of whole containers, and plan an update for anyone who switches back.
-  container_sync_key: string(
-    "The secret that both ends of a synchronisation share. Wrap it in `sensitive()`.",
-  ).optional(),
+  container_sync_key: string("The secret that both ends of a synchronisation share. Wrap it in `sensitive()`.")
+    .optional()
+    .unreadable(),
+  container_sync_key_wo: writeOnlyForm("container_sync_key").check(fitsHeader),
+  container_sync_key_wo_version: writeOnlyVersion(
+    "container_sync_key",
+    "sends the key again, or removes it if there is none",
+  ),
   content_type: header("Sent with the container's requests. Swift does not store it.").unreadable(),
   metadata,
+  temp_url_key_wo: string("In place of `Temp-URL-Key` in `metadata`, and kept out of plans and state.")
+    .optional()
+    .writeOnly()
+    .check(fitsHeader),
+  temp_url_key_wo_version: writeOnlyVersion("temp_url_key", "sends the key again, or removes it if there is none"),
   versioning: bool("Whether overwritten and deleted objects are kept as versions.").default(false),
   versioning_legacy: blockSet("The older kind of versioning, which keeps versions in another container.", {
     type: string("`history` archives an object on deletion, and `versions` brings back the one before it.")
