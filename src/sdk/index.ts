@@ -23,6 +23,7 @@ export {
   type ResourceDefinition,
   type Review,
   resource,
+  type Settings,
   type State,
   type Update,
 } from "./resource.ts";

@@ -12,6 +12,9 @@ export type State<S extends Schema> = Values<S> & { id: string };
 /** Notes that the provider keeps with an object, out of the user's sight. They must survive JSON. */
 export type Memory = Record<string, unknown>;
 
+/** The provider's configuration, with its defaults. */
+export type Settings = Readonly<Record<string, unknown>>;
+
 export type Warn = (summary: string, detail: string, path?: string | Path) => void;
 
 export interface Operation {
@@ -24,6 +27,7 @@ export interface Reading<S extends Schema> extends Operation {
   readonly state: State<S>;
   /** True on the first read after an import, when state says nothing yet about what the user manages. */
   readonly imported: boolean;
+  readonly settings: Settings;
   readonly memory: Memory;
 }
 
@@ -32,6 +36,7 @@ export interface Creation<S extends Schema> extends Operation {
   readonly values: Values<S>;
   /** What the user wrote, write-only arguments included. */
   readonly config: Values<S>;
+  readonly settings: Settings;
   readonly memory: Memory;
   /** Records values in state, whatever fails afterwards. Call it with the id as soon as the cloud has given one. */
   readonly save: (values: Partial<State<S>>) => void;
@@ -49,6 +54,8 @@ export interface Planning<S extends Schema> {
   readonly prior: State<S> | null;
   /** The plan so far. Edit it in place. */
   readonly planned: Draft<Values<S>>;
+  /** `undefined` while any of the provider's configuration is unknown. */
+  readonly settings: Settings | undefined;
   readonly memory: Readonly<Memory>;
   readonly warn: Warn;
   /** Whether a field of an existing object changes its meaning, or may. */
@@ -106,6 +113,13 @@ export interface ResourceDefinition<Client, S extends Schema> extends Declaratio
   delete(client: Client, deletion: Reading<NoInfer<S>>): Promise<void>;
   /** Turns an import id into what `read` needs. By default it is the `id`. */
   import?(id: string): Partial<State<NoInfer<S>>>;
+  /** Lets an `import` block give an `identity`: the import id as `id`, and the arguments in `scope`. */
+  readonly identity?: {
+    /** Arguments that say where to look for the id, such as a region. */
+    readonly scope?: readonly Name<NoInfer<S>>[];
+    /** An object's import id. With it, identities are kept in state, which a provider without them cannot `show`. */
+    importId?(state: State<NoInfer<S>>): string;
+  };
 
   /** Step N turns state of schema version N into version N + 1. Adding or removing a field needs no step. */
   readonly upgrades?: readonly ((state: StoredState) => StoredState)[];

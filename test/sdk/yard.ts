@@ -99,6 +99,7 @@ const machine = resource({
   timeoutsAs: "attribute",
   derived: { revision: "always" },
   upgrades: [({ title, ...state }) => ({ ...state, name: title })],
+  identity: { scope: ["zone"], importId: ({ id }) => id },
   movedFrom: { yard_engine: ({ id, label }) => ({ id, name: label }) },
 
   async create(yard, creation) {

@@ -29,9 +29,10 @@ export interface Types {
   readonly dataSources: readonly NutanixDataSource[];
 }
 
-/** Declares a resource type of the incumbent's, adding `timeouts`. */
+/** Declares a resource type of the incumbent's, adding `timeouts` and an identity. */
 export function nutanixResource<S extends Schema>(definition: ResourceDefinition<Prism, S>): NutanixResource {
-  return resource({ legacy: true, timeouts: { create: "60m", update: "60m", delete: "60m" }, ...definition });
+  const timeouts = { create: "60m", update: "60m", delete: "60m" };
+  return resource({ legacy: true, timeouts, identity: {}, ...definition });
 }
 
 /** Declares a data source of the incumbent's. */

@@ -29,10 +29,10 @@ export interface Types {
   readonly dataSources: readonly OxideDataSource[];
 }
 
-/** Declares a resource type, adding `timeouts`. */
+/** Declares a resource type, adding `timeouts` and an identity. */
 export function oxideResource<S extends Schema>(definition: ResourceDefinition<Rack, S>): OxideResource {
   const timeouts = { create: "10m", read: "10m", update: "10m", delete: "10m" };
-  return resource({ timeouts, timeoutsAs: "attribute", ...definition });
+  return resource({ timeouts, timeoutsAs: "attribute", identity: {}, ...definition });
 }
 
 /** Declares a data source, adding `timeouts`. */

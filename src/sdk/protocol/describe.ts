@@ -1,9 +1,11 @@
 import type { MessageInitShape as Init } from "@bufbuild/protobuf";
 import type { Provider, ProviderFunction } from "../provider.ts";
+import { identityFields } from "../runtime/identity.ts";
 import { engineType, type Fields, nestedFields, type Spec } from "../schema/spec.ts";
 import {
   type AttributeSchema,
   type BlockSchema,
+  type IdentitySchemasResponseSchema,
   Nesting,
   type SchemaResponseSchema,
   type SignatureSchema,
@@ -25,6 +27,21 @@ export function describeProvider({ definition, fields }: Provider): Init<typeof 
     functions: describeFunctions(definition.functions),
     serverCapabilities: { planDestroy: true, getProviderSchemaOptional: true, moveResourceState: true },
   };
+}
+
+/** Their version is always 0: an engine refuses to give state with a higher one to a provider without identities. */
+export function describeIdentities({ definition }: Provider): Init<typeof IdentitySchemasResponseSchema> {
+  const entries = (definition.resources ?? []).flatMap((resource) => {
+    const attributes = Object.entries(identityFields(resource) ?? {}).map(([name, spec]) => ({
+      name,
+      type: typeBytes(spec),
+      description: spec.description,
+      requiredForImport: spec.required,
+      optionalForImport: !spec.required,
+    }));
+    return attributes.length > 0 ? [[resource.definition.type, { attributes }]] : [];
+  });
+  return { identitySchemas: Object.fromEntries(entries) };
 }
 
 export function describeFunctions(

@@ -2,6 +2,7 @@ import type { MessageInitShape as Init, MessageShape } from "@bufbuild/protobuf"
 import { Diagnostics, type Path } from "../diagnostics.ts";
 import type { Catalogue, Provider } from "../provider.ts";
 import type { Resource, StoredState } from "../resource.ts";
+import { identityFields, identityToStore } from "../runtime/identity.ts";
 import { Lifecycle } from "../runtime/lifecycle.ts";
 import { callFunction, Leases, readDataSource } from "../runtime/lookups.ts";
 import { planChange, planDeletion } from "../runtime/plan-change.ts";
@@ -12,12 +13,14 @@ import { type Validated, validateConfig } from "../runtime/validate-config.ts";
 import { engineType, type Fields, objectSpec, storable } from "../schema/spec.ts";
 import type { EngineType, Value, ValueObject } from "../values.ts";
 import { decodeValue, encodeValue, parseState, readState } from "./codec.ts";
-import { describeFunctions, describeProvider } from "./describe.ts";
+import { describeFunctions, describeIdentities, describeProvider } from "./describe.ts";
 import {
   type AttributePathSchema,
   Diagnostic_Severity,
   type DiagnosticSchema,
   type DynamicValue,
+  type Identity,
+  type IdentitySchema,
   type Provider as ProviderService,
 } from "./tfplugin6_pb.ts";
 
@@ -44,7 +47,7 @@ export function createService(session: Session): Service {
   return {
     getProviderSchema: () => reply("Could not describe the provider", () => describeProvider(provider)),
     getFunctions: () => reply("Could not describe the provider", () => ({ functions: describeFunctions(functions) })),
-    getResourceIdentitySchemas: async () => ({}),
+    getResourceIdentitySchemas: () => reply("Could not describe the provider", () => describeIdentities(provider)),
 
     validateProviderConfig: ({ config }) => validate("provider", () => ({ ...provider, definition: {} }), config),
     configureProvider: ({ config }) =>
@@ -66,6 +69,14 @@ export function createService(session: Session): Service {
         return { state: encodeStored(type, upgradeState(type, parseState(rawState?.json), Number(version))) };
       }),
 
+    upgradeResourceIdentity: ({ typeName, rawState }) =>
+      reply(`Could not open the identity of ${typeName}`, async () => {
+        const type = await resource(typeName);
+        const stored = readState(typeOf({ fields: identityFields(type) ?? {} }), parseState(rawState?.json));
+        return { identity: encodeIdentity(type, stored) };
+      }),
+
+    // The source's identity may be another type's or provider's. The read that follows gives the object its own.
     moveResourceState: ({ sourceTypeName, sourceSchemaVersion, sourceState, sourcePrivate, targetTypeName }) =>
       reply(`Could not move state to ${targetTypeName}`, async () => {
         const type = await resource(targetTypeName);
@@ -73,14 +84,16 @@ export function createService(session: Session): Service {
         return { state: encodeStored(type, moved), private: sourcePrivate };
       }),
 
-    importResourceState: ({ typeName, id }) =>
+    importResourceState: ({ typeName, id, identity }) =>
       reply(`Could not import ${typeName}`, async (diagnostics) => {
         const type = await resource(typeName);
         const privateState = emptyPrivateState();
-        const state = await new Lifecycle(session, type, privateState, diagnostics).import(id);
+        const given = decodeIdentity(type, identity);
+        const state = await new Lifecycle(session, type, privateState, diagnostics).import(given ?? { id });
         const imported = {
           typeName,
           state: encode(type, state),
+          identity: encodeIdentity(type, given),
           private: encodePrivateState(privateState, diagnostics),
         };
         return { importedResources: state ? [imported] : [] };
@@ -91,8 +104,14 @@ export function createService(session: Session): Service {
         const type = await resource(request.typeName);
         const privateState = decodePrivateState(request.private);
         const prior = decode(type, request.currentState);
+        // The identity that an import was given may lack its scope.
+        const stored = privateState.imported ? null : decodeIdentity(type, request.currentIdentity);
         const state = prior && (await new Lifecycle(session, type, privateState, diagnostics).read(prior));
-        return { state: encode(type, state), private: encodePrivateState(privateState, diagnostics) };
+        return {
+          state: encode(type, state),
+          identity: identityAfter(type, state, stored, diagnostics),
+          private: encodePrivateState(privateState, diagnostics),
+        };
       }),
 
     planResourceChange: (request) =>
@@ -101,11 +120,13 @@ export function createService(session: Session): Service {
         const config = decode(type, request.config);
         const prior = decode(type, request.priorState);
         const privateState = decodePrivateState(request.priorPrivate);
-        const change = config && planChange(type, { config, prior, privateState }, diagnostics);
+        const change =
+          config && planChange(type, { config, prior, privateState, settings: session.settings }, diagnostics);
         if (change) await new Lifecycle(session, type, privateState, diagnostics).review(config, prior, change);
         else if (prior) planDeletion(type, prior, privateState, diagnostics);
         return {
           plannedState: encode(type, change?.planned ?? null),
+          plannedIdentity: prior && change ? request.priorIdentity : undefined,
           requiresReplace: change?.replacedBy.map((name) => encodePath([name])),
           // A replacement's delete gets the private state of the new object's plan, so it is always passed on.
           plannedPrivate: request.priorPrivate,
@@ -126,8 +147,10 @@ export function createService(session: Session): Service {
         if (prior && planned) state = await lifecycle.update(prior, planned, config);
         else if (prior) state = await lifecycle.delete(prior);
         else if (planned) state = await lifecycle.create(planned, config);
+        const stored = prior && decodeIdentity(type, request.plannedIdentity);
         return {
           newState: encode(type, state),
+          newIdentity: identityAfter(type, state, stored, diagnostics),
           private: encodePrivateState(privateState, diagnostics),
           legacyTypeSystem: type.definition.legacy,
         };
@@ -252,6 +275,33 @@ function encode(type: Typed, value: Value): { msgpack: Uint8Array } {
 
 function encodeStored(type: Resource<unknown>, state: StoredState): { msgpack: Uint8Array } {
   return encode(type, storable(objectSpec(type.fields), readState(typeOf(type), state)));
+}
+
+function decodeIdentity(type: Resource<unknown>, identity: Identity | undefined): ValueObject | null {
+  const fields = identity && identityFields(type);
+  return fields ? decode({ fields }, identity?.data) : null;
+}
+
+/** Null is spelt out, as Terraform needs its type after an import by identity. */
+function encodeIdentity(type: Resource<unknown>, identity: Value): Init<typeof IdentitySchema> | undefined {
+  const fields = identityFields(type);
+  return fields && { data: encode({ fields }, identity) };
+}
+
+/** The identity that goes with a call's new state. It never throws, which would lose that state. */
+function identityAfter(
+  type: Resource<unknown>,
+  state: ValueObject | null,
+  stored: ValueObject | null,
+  diagnostics: Diagnostics,
+): Init<typeof IdentitySchema> | undefined {
+  try {
+    // State that comes with an error may be incomplete, and an identity made from it would be wrong for good.
+    return encodeIdentity(type, state && (diagnostics.hasErrors ? stored : identityToStore(type, state, stored)));
+  } catch (error) {
+    diagnostics.caught(`Could not identify ${type.definition.type}`, error);
+    return encodeIdentity(type, stored);
+  }
 }
 
 function encodePath(path: Path): Init<typeof AttributePathSchema> {

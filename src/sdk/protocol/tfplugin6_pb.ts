@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tfplugin6.proto.
  */
 export const file_tfplugin6: GenFile = /*@__PURE__*/
-  fileDesc("Cg90ZnBsdWdpbjYucHJvdG8SCXRmcGx1Z2luNiIHCgVFbXB0eSIfCgxEeW5hbWljVmFsdWUSDwoHbXNncGFjaxgBIAEoDCIYCghSYXdTdGF0ZRIMCgRqc29uGAEgASgMIhwKCVRpbWVzdGFtcBIPCgdzZWNvbmRzGAEgASgDIqQBCg1BdHRyaWJ1dGVQYXRoEiwKBXN0ZXBzGAEgAygLMh0udGZwbHVnaW42LkF0dHJpYnV0ZVBhdGguU3RlcBplCgRTdGVwEhgKDmF0dHJpYnV0ZV9uYW1lGAEgASgJSAASHAoSZWxlbWVudF9rZXlfc3RyaW5nGAIgASgJSAASGQoPZWxlbWVudF9rZXlfaW50GAMgASgDSABCCgoIc2VsZWN0b3IivQEKCkRpYWdub3N0aWMSMAoIc2V2ZXJpdHkYASABKA4yHi50ZnBsdWdpbjYuRGlhZ25vc3RpYy5TZXZlcml0eRIPCgdzdW1tYXJ5GAIgASgJEg4KBmRldGFpbBgDIAEoCRIrCglhdHRyaWJ1dGUYBCABKAsyGC50ZnBsdWdpbjYuQXR0cmlidXRlUGF0aCIvCghTZXZlcml0eRILCgdJTlZBTElEEAASCQoFRVJST1IQARILCgdXQVJOSU5HEAIiigIKCUF0dHJpYnV0ZRIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAwSEwoLZGVzY3JpcHRpb24YAyABKAkSEAoIcmVxdWlyZWQYBCABKAgSEAoIb3B0aW9uYWwYBSABKAgSEAoIY29tcHV0ZWQYBiABKAgSEQoJc2Vuc2l0aXZlGAcgASgIEi0KEGRlc2NyaXB0aW9uX2tpbmQYCCABKA4yEy50ZnBsdWdpbjYuVGV4dEtpbmQSEgoKZGVwcmVjYXRlZBgJIAEoCBIsCgtuZXN0ZWRfdHlwZRgKIAEoCzIXLnRmcGx1Z2luNi5OZXN0ZWRPYmplY3QSEgoKd3JpdGVfb25seRgLIAEoCCJdCgxOZXN0ZWRPYmplY3QSKAoKYXR0cmlidXRlcxgBIAMoCzIULnRmcGx1Z2luNi5BdHRyaWJ1dGUSIwoHbmVzdGluZxgDIAEoDjISLnRmcGx1Z2luNi5OZXN0aW5nIrYBCgVCbG9jaxIoCgphdHRyaWJ1dGVzGAIgAygLMhQudGZwbHVnaW42LkF0dHJpYnV0ZRIrCgtibG9ja190eXBlcxgDIAMoCzIWLnRmcGx1Z2luNi5OZXN0ZWRCbG9jaxITCgtkZXNjcmlwdGlvbhgEIAEoCRItChBkZXNjcmlwdGlvbl9raW5kGAUgASgOMhMudGZwbHVnaW42LlRleHRLaW5kEhIKCmRlcHJlY2F0ZWQYBiABKAgieQoLTmVzdGVkQmxvY2sSEQoJdHlwZV9uYW1lGAEgASgJEh8KBWJsb2NrGAIgASgLMhAudGZwbHVnaW42LkJsb2NrEiMKB25lc3RpbmcYAyABKA4yEi50ZnBsdWdpbjYuTmVzdGluZxIRCgltYXhfaXRlbXMYBSABKAMiQgoOVmVyc2lvbmVkQmxvY2sSDwoHdmVyc2lvbhgBIAEoAxIfCgVibG9jaxgCIAEoCzIQLnRmcGx1Z2luNi5CbG9jayLxAQoJU2lnbmF0dXJlEjIKCnBhcmFtZXRlcnMYASADKAsyHi50ZnBsdWdpbjYuU2lnbmF0dXJlLlBhcmFtZXRlchIrCgZyZXR1cm4YAyABKAsyGy50ZnBsdWdpbjYuU2lnbmF0dXJlLlJldHVybhITCgtkZXNjcmlwdGlvbhgFIAEoCRpWCglQYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgMEhgKEGFsbG93X251bGxfdmFsdWUYAyABKAgSEwoLZGVzY3JpcHRpb24YBSABKAkaFgoGUmV0dXJuEgwKBHR5cGUYASABKAwilgcKDlNjaGVtYVJlc3BvbnNlEisKCHByb3ZpZGVyGAEgASgLMhkudGZwbHVnaW42LlZlcnNpb25lZEJsb2NrEkgKEHJlc291cmNlX3NjaGVtYXMYAiADKAsyLi50ZnBsdWdpbjYuU2NoZW1hUmVzcG9uc2UuUmVzb3VyY2VTY2hlbWFzRW50cnkSTQoTZGF0YV9zb3VyY2Vfc2NoZW1hcxgDIAMoCzIwLnRmcGx1Z2luNi5TY2hlbWFSZXNwb25zZS5EYXRhU291cmNlU2NoZW1hc0VudHJ5EioKC2RpYWdub3N0aWNzGAQgAygLMhUudGZwbHVnaW42LkRpYWdub3N0aWMSQwoTc2VydmVyX2NhcGFiaWxpdGllcxgGIAEoCzImLnRmcGx1Z2luNi5TY2hlbWFSZXNwb25zZS5DYXBhYmlsaXRpZXMSOwoJZnVuY3Rpb25zGAcgAygLMigudGZwbHVnaW42LlNjaGVtYVJlc3BvbnNlLkZ1bmN0aW9uc0VudHJ5ElsKGmVwaGVtZXJhbF9yZXNvdXJjZV9zY2hlbWFzGAggAygLMjcudGZwbHVnaW42LlNjaGVtYVJlc3BvbnNlLkVwaGVtZXJhbFJlc291cmNlU2NoZW1hc0VudHJ5GmcKDENhcGFiaWxpdGllcxIUCgxwbGFuX2Rlc3Ryb3kYASABKAgSJAocZ2V0X3Byb3ZpZGVyX3NjaGVtYV9vcHRpb25hbBgCIAEoCBIbChNtb3ZlX3Jlc291cmNlX3N0YXRlGAMgASgIGlEKFFJlc291cmNlU2NoZW1hc0VudHJ5EgsKA2tleRgBIAEoCRIoCgV2YWx1ZRgCIAEoCzIZLnRmcGx1Z2luNi5WZXJzaW9uZWRCbG9jazoCOAEaUwoWRGF0YVNvdXJjZVNjaGVtYXNFbnRyeRILCgNrZXkYASABKAkSKAoFdmFsdWUYAiABKAsyGS50ZnBsdWdpbjYuVmVyc2lvbmVkQmxvY2s6AjgBGkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBGloKHUVwaGVtZXJhbFJlc291cmNlU2NoZW1hc0VudHJ5EgsKA2tleRgBIAEoCRIoCgV2YWx1ZRgCIAEoCzIZLnRmcGx1Z2luNi5WZXJzaW9uZWRCbG9jazoCOAEixwEKEUZ1bmN0aW9uc1Jlc3BvbnNlEj4KCWZ1bmN0aW9ucxgBIAMoCzIrLnRmcGx1Z2luNi5GdW5jdGlvbnNSZXNwb25zZS5GdW5jdGlvbnNFbnRyeRIqCgtkaWFnbm9zdGljcxgCIAMoCzIVLnRmcGx1Z2luNi5EaWFnbm9zdGljGkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBIkEKE0RpYWdub3N0aWNzUmVzcG9uc2USKgoLZGlhZ25vc3RpY3MYASADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYyJ0Cg1TdGF0ZVJlc3BvbnNlEiYKBXN0YXRlGAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIqCgtkaWFnbm9zdGljcxgCIAMoCzIVLnRmcGx1Z2luNi5EaWFnbm9zdGljEg8KB3ByaXZhdGUYAyABKAwiQgoXVmFsaWRhdGVQcm92aWRlclJlcXVlc3QSJwoGY29uZmlnGAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZSJGChhWYWxpZGF0ZVByb3ZpZGVyUmVzcG9uc2USKgoLZGlhZ25vc3RpY3MYAiADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYyI7ChBDb25maWd1cmVSZXF1ZXN0EicKBmNvbmZpZxgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUixgEKDUNvbmZpZ1JlcXVlc3QSEQoJdHlwZV9uYW1lGAEgASgJEicKBmNvbmZpZxgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSQgoTY2xpZW50X2NhcGFiaWxpdGllcxgDIAEoCzIlLnRmcGx1Z2luNi5Db25maWdSZXF1ZXN0LkNhcGFiaWxpdGllcxo1CgxDYXBhYmlsaXRpZXMSJQodd3JpdGVfb25seV9hdHRyaWJ1dGVzX2FsbG93ZWQYAiABKAgiSwoNTG9va3VwUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSJwoGY29uZmlnGAIgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZSJcCg5VcGdyYWRlUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoAxImCglyYXdfc3RhdGUYAyABKAsyEy50ZnBsdWdpbjYuUmF3U3RhdGUiowEKC01vdmVSZXF1ZXN0EhgKEHNvdXJjZV90eXBlX25hbWUYAiABKAkSHQoVc291cmNlX3NjaGVtYV92ZXJzaW9uGAMgASgDEikKDHNvdXJjZV9zdGF0ZRgEIAEoCzITLnRmcGx1Z2luNi5SYXdTdGF0ZRIYChB0YXJnZXRfdHlwZV9uYW1lGAUgASgJEhYKDnNvdXJjZV9wcml2YXRlGAYgASgMIi4KDUltcG9ydFJlcXVlc3QSEQoJdHlwZV9uYW1lGAEgASgJEgoKAmlkGAIgASgJItQBCg5JbXBvcnRSZXNwb25zZRI+ChJpbXBvcnRlZF9yZXNvdXJjZXMYASADKAsyIi50ZnBsdWdpbjYuSW1wb3J0UmVzcG9uc2UuSW1wb3J0ZWQSKgoLZGlhZ25vc3RpY3MYAiADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxpWCghJbXBvcnRlZBIRCgl0eXBlX25hbWUYASABKAkSJgoFc3RhdGUYAiABKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlEg8KB3ByaXZhdGUYAyABKAwiYQoLUmVhZFJlcXVlc3QSEQoJdHlwZV9uYW1lGAEgASgJEi4KDWN1cnJlbnRfc3RhdGUYAiABKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlEg8KB3ByaXZhdGUYAyABKAwijgEKC1BsYW5SZXF1ZXN0EhEKCXR5cGVfbmFtZRgBIAEoCRIsCgtwcmlvcl9zdGF0ZRgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSJwoGY29uZmlnGAQgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIVCg1wcmlvcl9wcml2YXRlGAUgASgMItMBCgxQbGFuUmVzcG9uc2USLgoNcGxhbm5lZF9zdGF0ZRgBIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSMgoQcmVxdWlyZXNfcmVwbGFjZRgCIAMoCzIYLnRmcGx1Z2luNi5BdHRyaWJ1dGVQYXRoEhcKD3BsYW5uZWRfcHJpdmF0ZRgDIAEoDBIqCgtkaWFnbm9zdGljcxgEIAMoCzIVLnRmcGx1Z2luNi5EaWFnbm9zdGljEhoKEmxlZ2FjeV90eXBlX3N5c3RlbRgFIAEoCCLBAQoMQXBwbHlSZXF1ZXN0EhEKCXR5cGVfbmFtZRgBIAEoCRIsCgtwcmlvcl9zdGF0ZRgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSLgoNcGxhbm5lZF9zdGF0ZRgDIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSJwoGY29uZmlnGAQgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIXCg9wbGFubmVkX3ByaXZhdGUYBSABKAwilAEKDUFwcGx5UmVzcG9uc2USKgoJbmV3X3N0YXRlGAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIPCgdwcml2YXRlGAIgASgMEioKC2RpYWdub3N0aWNzGAMgAygLMhUudGZwbHVnaW42LkRpYWdub3N0aWMSGgoSbGVnYWN5X3R5cGVfc3lzdGVtGAQgASgIIpwBCgxPcGVuUmVzcG9uc2USKgoLZGlhZ25vc3RpY3MYASADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxImCghyZW5ld19hdBgCIAEoCzIULnRmcGx1Z2luNi5UaW1lc3RhbXASJwoGcmVzdWx0GAMgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIPCgdwcml2YXRlGAQgASgMIjIKDExlYXNlUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSDwoHcHJpdmF0ZRgCIAEoDCJ0Cg1SZW5ld1Jlc3BvbnNlEioKC2RpYWdub3N0aWNzGAEgAygLMhUudGZwbHVnaW42LkRpYWdub3N0aWMSJgoIcmVuZXdfYXQYAiABKAsyFC50ZnBsdWdpbjYuVGltZXN0YW1wEg8KB3ByaXZhdGUYAyABKAwiRwoLQ2FsbFJlcXVlc3QSDAoEbmFtZRgBIAEoCRIqCglhcmd1bWVudHMYAiADKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlIrYBCgxDYWxsUmVzcG9uc2USJwoGcmVzdWx0GAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIuCgVlcnJvchgCIAEoCzIfLnRmcGx1Z2luNi5DYWxsUmVzcG9uc2UuRmFpbHVyZRpNCgdGYWlsdXJlEgwKBHRleHQYASABKAkSHgoRZnVuY3Rpb25fYXJndW1lbnQYAiABKANIAIgBAUIUChJfZnVuY3Rpb25fYXJndW1lbnQqPgoHTmVzdGluZxILCgdJTlZBTElEEAASCgoGU0lOR0xFEAESCAoETElTVBACEgcKA1NFVBADEgcKA01BUBAEKiMKCFRleHRLaW5kEgkKBVBMQUlOEAASDAoITUFSS0RPV04QATLmCwoIUHJvdmlkZXISQAoRR2V0UHJvdmlkZXJTY2hlbWESEC50ZnBsdWdpbjYuRW1wdHkaGS50ZnBsdWdpbjYuU2NoZW1hUmVzcG9uc2USQAoaR2V0UmVzb3VyY2VJZGVudGl0eVNjaGVtYXMSEC50ZnBsdWdpbjYuRW1wdHkaEC50ZnBsdWdpbjYuRW1wdHkSPgoMR2V0RnVuY3Rpb25zEhAudGZwbHVnaW42LkVtcHR5GhwudGZwbHVnaW42LkZ1bmN0aW9uc1Jlc3BvbnNlEmEKFlZhbGlkYXRlUHJvdmlkZXJDb25maWcSIi50ZnBsdWdpbjYuVmFsaWRhdGVQcm92aWRlclJlcXVlc3QaIy50ZnBsdWdpbjYuVmFsaWRhdGVQcm92aWRlclJlc3BvbnNlElAKEUNvbmZpZ3VyZVByb3ZpZGVyEhsudGZwbHVnaW42LkNvbmZpZ3VyZVJlcXVlc3QaHi50ZnBsdWdpbjYuRGlhZ25vc3RpY3NSZXNwb25zZRIyCgxTdG9wUHJvdmlkZXISEC50ZnBsdWdpbjYuRW1wdHkaEC50ZnBsdWdpbjYuRW1wdHkSUgoWVmFsaWRhdGVSZXNvdXJjZUNvbmZpZxIYLnRmcGx1Z2luNi5Db25maWdSZXF1ZXN0Gh4udGZwbHVnaW42LkRpYWdub3N0aWNzUmVzcG9uc2USSwoUVXBncmFkZVJlc291cmNlU3RhdGUSGS50ZnBsdWdpbjYuVXBncmFkZVJlcXVlc3QaGC50ZnBsdWdpbjYuU3RhdGVSZXNwb25zZRJFChFNb3ZlUmVzb3VyY2VTdGF0ZRIWLnRmcGx1Z2luNi5Nb3ZlUmVxdWVzdBoYLnRmcGx1Z2luNi5TdGF0ZVJlc3BvbnNlEkoKE0ltcG9ydFJlc291cmNlU3RhdGUSGC50ZnBsdWdpbjYuSW1wb3J0UmVxdWVzdBoZLnRmcGx1Z2luNi5JbXBvcnRSZXNwb25zZRJACgxSZWFkUmVzb3VyY2USFi50ZnBsdWdpbjYuUmVhZFJlcXVlc3QaGC50ZnBsdWdpbjYuU3RhdGVSZXNwb25zZRJFChJQbGFuUmVzb3VyY2VDaGFuZ2USFi50ZnBsdWdpbjYuUGxhblJlcXVlc3QaFy50ZnBsdWdpbjYuUGxhblJlc3BvbnNlEkgKE0FwcGx5UmVzb3VyY2VDaGFuZ2USFy50ZnBsdWdpbjYuQXBwbHlSZXF1ZXN0GhgudGZwbHVnaW42LkFwcGx5UmVzcG9uc2USVgoaVmFsaWRhdGVEYXRhUmVzb3VyY2VDb25maWcSGC50ZnBsdWdpbjYuTG9va3VwUmVxdWVzdBoeLnRmcGx1Z2luNi5EaWFnbm9zdGljc1Jlc3BvbnNlEkQKDlJlYWREYXRhU291cmNlEhgudGZwbHVnaW42Lkxvb2t1cFJlcXVlc3QaGC50ZnBsdWdpbjYuU3RhdGVSZXNwb25zZRJbCh9WYWxpZGF0ZUVwaGVtZXJhbFJlc291cmNlQ29uZmlnEhgudGZwbHVnaW42Lkxvb2t1cFJlcXVlc3QaHi50ZnBsdWdpbjYuRGlhZ25vc3RpY3NSZXNwb25zZRJKChVPcGVuRXBoZW1lcmFsUmVzb3VyY2USGC50ZnBsdWdpbjYuTG9va3VwUmVxdWVzdBoXLnRmcGx1Z2luNi5PcGVuUmVzcG9uc2USSwoWUmVuZXdFcGhlbWVyYWxSZXNvdXJjZRIXLnRmcGx1Z2luNi5MZWFzZVJlcXVlc3QaGC50ZnBsdWdpbjYuUmVuZXdSZXNwb25zZRJRChZDbG9zZUVwaGVtZXJhbFJlc291cmNlEhcudGZwbHVnaW42LkxlYXNlUmVxdWVzdBoeLnRmcGx1Z2luNi5EaWFnbm9zdGljc1Jlc3BvbnNlEj8KDENhbGxGdW5jdGlvbhIWLnRmcGx1Z2luNi5DYWxsUmVxdWVzdBoXLnRmcGx1Z2luNi5DYWxsUmVzcG9uc2ViBnByb3RvMw");
+  fileDesc("Cg90ZnBsdWdpbjYucHJvdG8SCXRmcGx1Z2luNiIHCgVFbXB0eSIfCgxEeW5hbWljVmFsdWUSDwoHbXNncGFjaxgBIAEoDCIxCghJZGVudGl0eRIlCgRkYXRhGAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZSIYCghSYXdTdGF0ZRIMCgRqc29uGAEgASgMIhwKCVRpbWVzdGFtcBIPCgdzZWNvbmRzGAEgASgDIqQBCg1BdHRyaWJ1dGVQYXRoEiwKBXN0ZXBzGAEgAygLMh0udGZwbHVnaW42LkF0dHJpYnV0ZVBhdGguU3RlcBplCgRTdGVwEhgKDmF0dHJpYnV0ZV9uYW1lGAEgASgJSAASHAoSZWxlbWVudF9rZXlfc3RyaW5nGAIgASgJSAASGQoPZWxlbWVudF9rZXlfaW50GAMgASgDSABCCgoIc2VsZWN0b3IivQEKCkRpYWdub3N0aWMSMAoIc2V2ZXJpdHkYASABKA4yHi50ZnBsdWdpbjYuRGlhZ25vc3RpYy5TZXZlcml0eRIPCgdzdW1tYXJ5GAIgASgJEg4KBmRldGFpbBgDIAEoCRIrCglhdHRyaWJ1dGUYBCABKAsyGC50ZnBsdWdpbjYuQXR0cmlidXRlUGF0aCIvCghTZXZlcml0eRILCgdJTlZBTElEEAASCQoFRVJST1IQARILCgdXQVJOSU5HEAIiigIKCUF0dHJpYnV0ZRIMCgRuYW1lGAEgASgJEgwKBHR5cGUYAiABKAwSEwoLZGVzY3JpcHRpb24YAyABKAkSEAoIcmVxdWlyZWQYBCABKAgSEAoIb3B0aW9uYWwYBSABKAgSEAoIY29tcHV0ZWQYBiABKAgSEQoJc2Vuc2l0aXZlGAcgASgIEi0KEGRlc2NyaXB0aW9uX2tpbmQYCCABKA4yEy50ZnBsdWdpbjYuVGV4dEtpbmQSEgoKZGVwcmVjYXRlZBgJIAEoCBIsCgtuZXN0ZWRfdHlwZRgKIAEoCzIXLnRmcGx1Z2luNi5OZXN0ZWRPYmplY3QSEgoKd3JpdGVfb25seRgLIAEoCCJdCgxOZXN0ZWRPYmplY3QSKAoKYXR0cmlidXRlcxgBIAMoCzIULnRmcGx1Z2luNi5BdHRyaWJ1dGUSIwoHbmVzdGluZxgDIAEoDjISLnRmcGx1Z2luNi5OZXN0aW5nIrYBCgVCbG9jaxIoCgphdHRyaWJ1dGVzGAIgAygLMhQudGZwbHVnaW42LkF0dHJpYnV0ZRIrCgtibG9ja190eXBlcxgDIAMoCzIWLnRmcGx1Z2luNi5OZXN0ZWRCbG9jaxITCgtkZXNjcmlwdGlvbhgEIAEoCRItChBkZXNjcmlwdGlvbl9raW5kGAUgASgOMhMudGZwbHVnaW42LlRleHRLaW5kEhIKCmRlcHJlY2F0ZWQYBiABKAgieQoLTmVzdGVkQmxvY2sSEQoJdHlwZV9uYW1lGAEgASgJEh8KBWJsb2NrGAIgASgLMhAudGZwbHVnaW42LkJsb2NrEiMKB25lc3RpbmcYAyABKA4yEi50ZnBsdWdpbjYuTmVzdGluZxIRCgltYXhfaXRlbXMYBSABKAMiQgoOVmVyc2lvbmVkQmxvY2sSDwoHdmVyc2lvbhgBIAEoAxIfCgVibG9jaxgCIAEoCzIQLnRmcGx1Z2luNi5CbG9jayLxAQoJU2lnbmF0dXJlEjIKCnBhcmFtZXRlcnMYASADKAsyHi50ZnBsdWdpbjYuU2lnbmF0dXJlLlBhcmFtZXRlchIrCgZyZXR1cm4YAyABKAsyGy50ZnBsdWdpbjYuU2lnbmF0dXJlLlJldHVybhITCgtkZXNjcmlwdGlvbhgFIAEoCRpWCglQYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgMEhgKEGFsbG93X251bGxfdmFsdWUYAyABKAgSEwoLZGVzY3JpcHRpb24YBSABKAkaFgoGUmV0dXJuEgwKBHR5cGUYASABKAwilgcKDlNjaGVtYVJlc3BvbnNlEisKCHByb3ZpZGVyGAEgASgLMhkudGZwbHVnaW42LlZlcnNpb25lZEJsb2NrEkgKEHJlc291cmNlX3NjaGVtYXMYAiADKAsyLi50ZnBsdWdpbjYuU2NoZW1hUmVzcG9uc2UuUmVzb3VyY2VTY2hlbWFzRW50cnkSTQoTZGF0YV9zb3VyY2Vfc2NoZW1hcxgDIAMoCzIwLnRmcGx1Z2luNi5TY2hlbWFSZXNwb25zZS5EYXRhU291cmNlU2NoZW1hc0VudHJ5EioKC2RpYWdub3N0aWNzGAQgAygLMhUudGZwbHVnaW42LkRpYWdub3N0aWMSQwoTc2VydmVyX2NhcGFiaWxpdGllcxgGIAEoCzImLnRmcGx1Z2luNi5TY2hlbWFSZXNwb25zZS5DYXBhYmlsaXRpZXMSOwoJZnVuY3Rpb25zGAcgAygLMigudGZwbHVnaW42LlNjaGVtYVJlc3BvbnNlLkZ1bmN0aW9uc0VudHJ5ElsKGmVwaGVtZXJhbF9yZXNvdXJjZV9zY2hlbWFzGAggAygLMjcudGZwbHVnaW42LlNjaGVtYVJlc3BvbnNlLkVwaGVtZXJhbFJlc291cmNlU2NoZW1hc0VudHJ5GmcKDENhcGFiaWxpdGllcxIUCgxwbGFuX2Rlc3Ryb3kYASABKAgSJAocZ2V0X3Byb3ZpZGVyX3NjaGVtYV9vcHRpb25hbBgCIAEoCBIbChNtb3ZlX3Jlc291cmNlX3N0YXRlGAMgASgIGlEKFFJlc291cmNlU2NoZW1hc0VudHJ5EgsKA2tleRgBIAEoCRIoCgV2YWx1ZRgCIAEoCzIZLnRmcGx1Z2luNi5WZXJzaW9uZWRCbG9jazoCOAEaUwoWRGF0YVNvdXJjZVNjaGVtYXNFbnRyeRILCgNrZXkYASABKAkSKAoFdmFsdWUYAiABKAsyGS50ZnBsdWdpbjYuVmVyc2lvbmVkQmxvY2s6AjgBGkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBGloKHUVwaGVtZXJhbFJlc291cmNlU2NoZW1hc0VudHJ5EgsKA2tleRgBIAEoCRIoCgV2YWx1ZRgCIAEoCzIZLnRmcGx1Z2luNi5WZXJzaW9uZWRCbG9jazoCOAEivwEKDUlkZW50aXR5U2hhcGUSNgoKYXR0cmlidXRlcxgCIAMoCzIiLnRmcGx1Z2luNi5JZGVudGl0eVNoYXBlLkF0dHJpYnV0ZRp2CglBdHRyaWJ1dGUSDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgMEhsKE3JlcXVpcmVkX2Zvcl9pbXBvcnQYAyABKAgSGwoTb3B0aW9uYWxfZm9yX2ltcG9ydBgEIAEoCBITCgtkZXNjcmlwdGlvbhgFIAEoCSLqAQoXSWRlbnRpdHlTY2hlbWFzUmVzcG9uc2USUQoQaWRlbnRpdHlfc2NoZW1hcxgBIAMoCzI3LnRmcGx1Z2luNi5JZGVudGl0eVNjaGVtYXNSZXNwb25zZS5JZGVudGl0eVNjaGVtYXNFbnRyeRIqCgtkaWFnbm9zdGljcxgCIAMoCzIVLnRmcGx1Z2luNi5EaWFnbm9zdGljGlAKFElkZW50aXR5U2NoZW1hc0VudHJ5EgsKA2tleRgBIAEoCRInCgV2YWx1ZRgCIAEoCzIYLnRmcGx1Z2luNi5JZGVudGl0eVNoYXBlOgI4ASJlChBJZGVudGl0eVJlc3BvbnNlEiUKCGlkZW50aXR5GAEgASgLMhMudGZwbHVnaW42LklkZW50aXR5EioKC2RpYWdub3N0aWNzGAIgAygLMhUudGZwbHVnaW42LkRpYWdub3N0aWMixwEKEUZ1bmN0aW9uc1Jlc3BvbnNlEj4KCWZ1bmN0aW9ucxgBIAMoCzIrLnRmcGx1Z2luNi5GdW5jdGlvbnNSZXNwb25zZS5GdW5jdGlvbnNFbnRyeRIqCgtkaWFnbm9zdGljcxgCIAMoCzIVLnRmcGx1Z2luNi5EaWFnbm9zdGljGkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBIkEKE0RpYWdub3N0aWNzUmVzcG9uc2USKgoLZGlhZ25vc3RpY3MYASADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYyJ0Cg1TdGF0ZVJlc3BvbnNlEiYKBXN0YXRlGAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIqCgtkaWFnbm9zdGljcxgCIAMoCzIVLnRmcGx1Z2luNi5EaWFnbm9zdGljEg8KB3ByaXZhdGUYAyABKAwiQgoXVmFsaWRhdGVQcm92aWRlclJlcXVlc3QSJwoGY29uZmlnGAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZSJGChhWYWxpZGF0ZVByb3ZpZGVyUmVzcG9uc2USKgoLZGlhZ25vc3RpY3MYAiADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYyI7ChBDb25maWd1cmVSZXF1ZXN0EicKBmNvbmZpZxgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUixgEKDUNvbmZpZ1JlcXVlc3QSEQoJdHlwZV9uYW1lGAEgASgJEicKBmNvbmZpZxgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSQgoTY2xpZW50X2NhcGFiaWxpdGllcxgDIAEoCzIlLnRmcGx1Z2luNi5Db25maWdSZXF1ZXN0LkNhcGFiaWxpdGllcxo1CgxDYXBhYmlsaXRpZXMSJQodd3JpdGVfb25seV9hdHRyaWJ1dGVzX2FsbG93ZWQYAiABKAgiSwoNTG9va3VwUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSJwoGY29uZmlnGAIgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZSJcCg5VcGdyYWRlUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSDwoHdmVyc2lvbhgCIAEoAxImCglyYXdfc3RhdGUYAyABKAsyEy50ZnBsdWdpbjYuUmF3U3RhdGUiowEKC01vdmVSZXF1ZXN0EhgKEHNvdXJjZV90eXBlX25hbWUYAiABKAkSHQoVc291cmNlX3NjaGVtYV92ZXJzaW9uGAMgASgDEikKDHNvdXJjZV9zdGF0ZRgEIAEoCzITLnRmcGx1Z2luNi5SYXdTdGF0ZRIYChB0YXJnZXRfdHlwZV9uYW1lGAUgASgJEhYKDnNvdXJjZV9wcml2YXRlGAYgASgMIlUKDUltcG9ydFJlcXVlc3QSEQoJdHlwZV9uYW1lGAEgASgJEgoKAmlkGAIgASgJEiUKCGlkZW50aXR5GAQgASgLMhMudGZwbHVnaW42LklkZW50aXR5IvsBCg5JbXBvcnRSZXNwb25zZRI+ChJpbXBvcnRlZF9yZXNvdXJjZXMYASADKAsyIi50ZnBsdWdpbjYuSW1wb3J0UmVzcG9uc2UuSW1wb3J0ZWQSKgoLZGlhZ25vc3RpY3MYAiADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxp9CghJbXBvcnRlZBIRCgl0eXBlX25hbWUYASABKAkSJgoFc3RhdGUYAiABKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlEg8KB3ByaXZhdGUYAyABKAwSJQoIaWRlbnRpdHkYBCABKAsyEy50ZnBsdWdpbjYuSWRlbnRpdHkikAEKC1JlYWRSZXF1ZXN0EhEKCXR5cGVfbmFtZRgBIAEoCRIuCg1jdXJyZW50X3N0YXRlGAIgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIPCgdwcml2YXRlGAMgASgMEi0KEGN1cnJlbnRfaWRlbnRpdHkYBiABKAsyEy50ZnBsdWdpbjYuSWRlbnRpdHkimgEKDFJlYWRSZXNwb25zZRImCgVzdGF0ZRgBIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSKgoLZGlhZ25vc3RpY3MYAiADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxIPCgdwcml2YXRlGAMgASgMEiUKCGlkZW50aXR5GAUgASgLMhMudGZwbHVnaW42LklkZW50aXR5IrsBCgtQbGFuUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSLAoLcHJpb3Jfc3RhdGUYAiABKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlEicKBmNvbmZpZxgEIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSFQoNcHJpb3JfcHJpdmF0ZRgFIAEoDBIrCg5wcmlvcl9pZGVudGl0eRgIIAEoCzITLnRmcGx1Z2luNi5JZGVudGl0eSKCAgoMUGxhblJlc3BvbnNlEi4KDXBsYW5uZWRfc3RhdGUYASABKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlEjIKEHJlcXVpcmVzX3JlcGxhY2UYAiADKAsyGC50ZnBsdWdpbjYuQXR0cmlidXRlUGF0aBIXCg9wbGFubmVkX3ByaXZhdGUYAyABKAwSKgoLZGlhZ25vc3RpY3MYBCADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxIaChJsZWdhY3lfdHlwZV9zeXN0ZW0YBSABKAgSLQoQcGxhbm5lZF9pZGVudGl0eRgHIAEoCzITLnRmcGx1Z2luNi5JZGVudGl0eSLwAQoMQXBwbHlSZXF1ZXN0EhEKCXR5cGVfbmFtZRgBIAEoCRIsCgtwcmlvcl9zdGF0ZRgCIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSLgoNcGxhbm5lZF9zdGF0ZRgDIAEoCzIXLnRmcGx1Z2luNi5EeW5hbWljVmFsdWUSJwoGY29uZmlnGAQgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIXCg9wbGFubmVkX3ByaXZhdGUYBSABKAwSLQoQcGxhbm5lZF9pZGVudGl0eRgHIAEoCzITLnRmcGx1Z2luNi5JZGVudGl0eSK/AQoNQXBwbHlSZXNwb25zZRIqCgluZXdfc3RhdGUYASABKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlEg8KB3ByaXZhdGUYAiABKAwSKgoLZGlhZ25vc3RpY3MYAyADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxIaChJsZWdhY3lfdHlwZV9zeXN0ZW0YBCABKAgSKQoMbmV3X2lkZW50aXR5GAUgASgLMhMudGZwbHVnaW42LklkZW50aXR5IpwBCgxPcGVuUmVzcG9uc2USKgoLZGlhZ25vc3RpY3MYASADKAsyFS50ZnBsdWdpbjYuRGlhZ25vc3RpYxImCghyZW5ld19hdBgCIAEoCzIULnRmcGx1Z2luNi5UaW1lc3RhbXASJwoGcmVzdWx0GAMgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIPCgdwcml2YXRlGAQgASgMIjIKDExlYXNlUmVxdWVzdBIRCgl0eXBlX25hbWUYASABKAkSDwoHcHJpdmF0ZRgCIAEoDCJ0Cg1SZW5ld1Jlc3BvbnNlEioKC2RpYWdub3N0aWNzGAEgAygLMhUudGZwbHVnaW42LkRpYWdub3N0aWMSJgoIcmVuZXdfYXQYAiABKAsyFC50ZnBsdWdpbjYuVGltZXN0YW1wEg8KB3ByaXZhdGUYAyABKAwiRwoLQ2FsbFJlcXVlc3QSDAoEbmFtZRgBIAEoCRIqCglhcmd1bWVudHMYAiADKAsyFy50ZnBsdWdpbjYuRHluYW1pY1ZhbHVlIrYBCgxDYWxsUmVzcG9uc2USJwoGcmVzdWx0GAEgASgLMhcudGZwbHVnaW42LkR5bmFtaWNWYWx1ZRIuCgVlcnJvchgCIAEoCzIfLnRmcGx1Z2luNi5DYWxsUmVzcG9uc2UuRmFpbHVyZRpNCgdGYWlsdXJlEgwKBHRleHQYASABKAkSHgoRZnVuY3Rpb25fYXJndW1lbnQYAiABKANIAIgBAUIUChJfZnVuY3Rpb25fYXJndW1lbnQqPgoHTmVzdGluZxILCgdJTlZBTElEEAASCgoGU0lOR0xFEAESCAoETElTVBACEgcKA1NFVBADEgcKA01BUBAEKiMKCFRleHRLaW5kEgkKBVBMQUlOEAASDAoITUFSS0RPV04QATLKDAoIUHJvdmlkZXISQAoRR2V0UHJvdmlkZXJTY2hlbWESEC50ZnBsdWdpbjYuRW1wdHkaGS50ZnBsdWdpbjYuU2NoZW1hUmVzcG9uc2USUgoaR2V0UmVzb3VyY2VJZGVudGl0eVNjaGVtYXMSEC50ZnBsdWdpbjYuRW1wdHkaIi50ZnBsdWdpbjYuSWRlbnRpdHlTY2hlbWFzUmVzcG9uc2USPgoMR2V0RnVuY3Rpb25zEhAudGZwbHVnaW42LkVtcHR5GhwudGZwbHVnaW42LkZ1bmN0aW9uc1Jlc3BvbnNlEmEKFlZhbGlkYXRlUHJvdmlkZXJDb25maWcSIi50ZnBsdWdpbjYuVmFsaWRhdGVQcm92aWRlclJlcXVlc3QaIy50ZnBsdWdpbjYuVmFsaWRhdGVQcm92aWRlclJlc3BvbnNlElAKEUNvbmZpZ3VyZVByb3ZpZGVyEhsudGZwbHVnaW42LkNvbmZpZ3VyZVJlcXVlc3QaHi50ZnBsdWdpbjYuRGlhZ25vc3RpY3NSZXNwb25zZRIyCgxTdG9wUHJvdmlkZXISEC50ZnBsdWdpbjYuRW1wdHkaEC50ZnBsdWdpbjYuRW1wdHkSUgoWVmFsaWRhdGVSZXNvdXJjZUNvbmZpZxIYLnRmcGx1Z2luNi5Db25maWdSZXF1ZXN0Gh4udGZwbHVnaW42LkRpYWdub3N0aWNzUmVzcG9uc2USSwoUVXBncmFkZVJlc291cmNlU3RhdGUSGS50ZnBsdWdpbjYuVXBncmFkZVJlcXVlc3QaGC50ZnBsdWdpbjYuU3RhdGVSZXNwb25zZRJRChdVcGdyYWRlUmVzb3VyY2VJZGVudGl0eRIZLnRmcGx1Z2luNi5VcGdyYWRlUmVxdWVzdBobLnRmcGx1Z2luNi5JZGVudGl0eVJlc3BvbnNlEkUKEU1vdmVSZXNvdXJjZVN0YXRlEhYudGZwbHVnaW42Lk1vdmVSZXF1ZXN0GhgudGZwbHVnaW42LlN0YXRlUmVzcG9uc2USSgoTSW1wb3J0UmVzb3VyY2VTdGF0ZRIYLnRmcGx1Z2luNi5JbXBvcnRSZXF1ZXN0GhkudGZwbHVnaW42LkltcG9ydFJlc3BvbnNlEj8KDFJlYWRSZXNvdXJjZRIWLnRmcGx1Z2luNi5SZWFkUmVxdWVzdBoXLnRmcGx1Z2luNi5SZWFkUmVzcG9uc2USRQoSUGxhblJlc291cmNlQ2hhbmdlEhYudGZwbHVnaW42LlBsYW5SZXF1ZXN0GhcudGZwbHVnaW42LlBsYW5SZXNwb25zZRJIChNBcHBseVJlc291cmNlQ2hhbmdlEhcudGZwbHVnaW42LkFwcGx5UmVxdWVzdBoYLnRmcGx1Z2luNi5BcHBseVJlc3BvbnNlElYKGlZhbGlkYXRlRGF0YVJlc291cmNlQ29uZmlnEhgudGZwbHVnaW42Lkxvb2t1cFJlcXVlc3QaHi50ZnBsdWdpbjYuRGlhZ25vc3RpY3NSZXNwb25zZRJECg5SZWFkRGF0YVNvdXJjZRIYLnRmcGx1Z2luNi5Mb29rdXBSZXF1ZXN0GhgudGZwbHVnaW42LlN0YXRlUmVzcG9uc2USWwofVmFsaWRhdGVFcGhlbWVyYWxSZXNvdXJjZUNvbmZpZxIYLnRmcGx1Z2luNi5Mb29rdXBSZXF1ZXN0Gh4udGZwbHVnaW42LkRpYWdub3N0aWNzUmVzcG9uc2USSgoVT3BlbkVwaGVtZXJhbFJlc291cmNlEhgudGZwbHVnaW42Lkxvb2t1cFJlcXVlc3QaFy50ZnBsdWdpbjYuT3BlblJlc3BvbnNlEksKFlJlbmV3RXBoZW1lcmFsUmVzb3VyY2USFy50ZnBsdWdpbjYuTGVhc2VSZXF1ZXN0GhgudGZwbHVnaW42LlJlbmV3UmVzcG9uc2USUQoWQ2xvc2VFcGhlbWVyYWxSZXNvdXJjZRIXLnRmcGx1Z2luNi5MZWFzZVJlcXVlc3QaHi50ZnBsdWdpbjYuRGlhZ25vc3RpY3NSZXNwb25zZRI/CgxDYWxsRnVuY3Rpb24SFi50ZnBsdWdpbjYuQ2FsbFJlcXVlc3QaFy50ZnBsdWdpbjYuQ2FsbFJlc3BvbnNlYgZwcm90bzM");
 
 /**
  * @generated from message tfplugin6.Empty
@@ -46,6 +46,23 @@ export const DynamicValueSchema: GenMessage<DynamicValue> = /*@__PURE__*/
   messageDesc(file_tfplugin6, 1);
 
 /**
+ * @generated from message tfplugin6.Identity
+ */
+export type Identity = Message<"tfplugin6.Identity"> & {
+  /**
+   * @generated from field: tfplugin6.DynamicValue data = 1;
+   */
+  data?: DynamicValue | undefined;
+};
+
+/**
+ * Describes the message tfplugin6.Identity.
+ * Use `create(IdentitySchema)` to create a new message.
+ */
+export const IdentitySchema: GenMessage<Identity> = /*@__PURE__*/
+  messageDesc(file_tfplugin6, 2);
+
+/**
  * @generated from message tfplugin6.RawState
  */
 export type RawState = Message<"tfplugin6.RawState"> & {
@@ -60,7 +77,7 @@ export type RawState = Message<"tfplugin6.RawState"> & {
  * Use `create(RawStateSchema)` to create a new message.
  */
 export const RawStateSchema: GenMessage<RawState> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 2);
+  messageDesc(file_tfplugin6, 3);
 
 /**
  * @generated from message tfplugin6.Timestamp
@@ -77,7 +94,7 @@ export type Timestamp = Message<"tfplugin6.Timestamp"> & {
  * Use `create(TimestampSchema)` to create a new message.
  */
 export const TimestampSchema: GenMessage<Timestamp> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 3);
+  messageDesc(file_tfplugin6, 4);
 
 /**
  * @generated from message tfplugin6.AttributePath
@@ -94,7 +111,7 @@ export type AttributePath = Message<"tfplugin6.AttributePath"> & {
  * Use `create(AttributePathSchema)` to create a new message.
  */
 export const AttributePathSchema: GenMessage<AttributePath> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 4);
+  messageDesc(file_tfplugin6, 5);
 
 /**
  * @generated from message tfplugin6.AttributePath.Step
@@ -129,7 +146,7 @@ export type AttributePath_Step = Message<"tfplugin6.AttributePath.Step"> & {
  * Use `create(AttributePath_StepSchema)` to create a new message.
  */
 export const AttributePath_StepSchema: GenMessage<AttributePath_Step> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 4, 0);
+  messageDesc(file_tfplugin6, 5, 0);
 
 /**
  * @generated from message tfplugin6.Diagnostic
@@ -161,7 +178,7 @@ export type Diagnostic = Message<"tfplugin6.Diagnostic"> & {
  * Use `create(DiagnosticSchema)` to create a new message.
  */
 export const DiagnosticSchema: GenMessage<Diagnostic> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 5);
+  messageDesc(file_tfplugin6, 6);
 
 /**
  * @generated from enum tfplugin6.Diagnostic.Severity
@@ -187,7 +204,7 @@ export enum Diagnostic_Severity {
  * Describes the enum tfplugin6.Diagnostic.Severity.
  */
 export const Diagnostic_SeveritySchema: GenEnum<Diagnostic_Severity> = /*@__PURE__*/
-  enumDesc(file_tfplugin6, 5, 0);
+  enumDesc(file_tfplugin6, 6, 0);
 
 /**
  * @generated from message tfplugin6.Attribute
@@ -254,7 +271,7 @@ export type Attribute = Message<"tfplugin6.Attribute"> & {
  * Use `create(AttributeSchema)` to create a new message.
  */
 export const AttributeSchema: GenMessage<Attribute> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 6);
+  messageDesc(file_tfplugin6, 7);
 
 /**
  * @generated from message tfplugin6.NestedObject
@@ -276,7 +293,7 @@ export type NestedObject = Message<"tfplugin6.NestedObject"> & {
  * Use `create(NestedObjectSchema)` to create a new message.
  */
 export const NestedObjectSchema: GenMessage<NestedObject> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 7);
+  messageDesc(file_tfplugin6, 8);
 
 /**
  * @generated from message tfplugin6.Block
@@ -313,7 +330,7 @@ export type Block = Message<"tfplugin6.Block"> & {
  * Use `create(BlockSchema)` to create a new message.
  */
 export const BlockSchema: GenMessage<Block> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 8);
+  messageDesc(file_tfplugin6, 9);
 
 /**
  * @generated from message tfplugin6.NestedBlock
@@ -345,7 +362,7 @@ export type NestedBlock = Message<"tfplugin6.NestedBlock"> & {
  * Use `create(NestedBlockSchema)` to create a new message.
  */
 export const NestedBlockSchema: GenMessage<NestedBlock> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 9);
+  messageDesc(file_tfplugin6, 10);
 
 /**
  * @generated from message tfplugin6.VersionedBlock
@@ -367,7 +384,7 @@ export type VersionedBlock = Message<"tfplugin6.VersionedBlock"> & {
  * Use `create(VersionedBlockSchema)` to create a new message.
  */
 export const VersionedBlockSchema: GenMessage<VersionedBlock> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 10);
+  messageDesc(file_tfplugin6, 11);
 
 /**
  * @generated from message tfplugin6.Signature
@@ -394,7 +411,7 @@ export type Signature = Message<"tfplugin6.Signature"> & {
  * Use `create(SignatureSchema)` to create a new message.
  */
 export const SignatureSchema: GenMessage<Signature> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 11);
+  messageDesc(file_tfplugin6, 12);
 
 /**
  * @generated from message tfplugin6.Signature.Parameter
@@ -426,7 +443,7 @@ export type Signature_Parameter = Message<"tfplugin6.Signature.Parameter"> & {
  * Use `create(Signature_ParameterSchema)` to create a new message.
  */
 export const Signature_ParameterSchema: GenMessage<Signature_Parameter> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 11, 0);
+  messageDesc(file_tfplugin6, 12, 0);
 
 /**
  * @generated from message tfplugin6.Signature.Return
@@ -443,7 +460,7 @@ export type Signature_Return = Message<"tfplugin6.Signature.Return"> & {
  * Use `create(Signature_ReturnSchema)` to create a new message.
  */
 export const Signature_ReturnSchema: GenMessage<Signature_Return> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 11, 1);
+  messageDesc(file_tfplugin6, 12, 1);
 
 /**
  * @generated from message tfplugin6.SchemaResponse
@@ -490,7 +507,7 @@ export type SchemaResponse = Message<"tfplugin6.SchemaResponse"> & {
  * Use `create(SchemaResponseSchema)` to create a new message.
  */
 export const SchemaResponseSchema: GenMessage<SchemaResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 12);
+  messageDesc(file_tfplugin6, 13);
 
 /**
  * @generated from message tfplugin6.SchemaResponse.Capabilities
@@ -517,7 +534,105 @@ export type SchemaResponse_Capabilities = Message<"tfplugin6.SchemaResponse.Capa
  * Use `create(SchemaResponse_CapabilitiesSchema)` to create a new message.
  */
 export const SchemaResponse_CapabilitiesSchema: GenMessage<SchemaResponse_Capabilities> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 12, 0);
+  messageDesc(file_tfplugin6, 13, 0);
+
+/**
+ * @generated from message tfplugin6.IdentityShape
+ */
+export type IdentityShape = Message<"tfplugin6.IdentityShape"> & {
+  /**
+   * @generated from field: repeated tfplugin6.IdentityShape.Attribute attributes = 2;
+   */
+  attributes: IdentityShape_Attribute[];
+};
+
+/**
+ * Describes the message tfplugin6.IdentityShape.
+ * Use `create(IdentityShapeSchema)` to create a new message.
+ */
+export const IdentityShapeSchema: GenMessage<IdentityShape> = /*@__PURE__*/
+  messageDesc(file_tfplugin6, 14);
+
+/**
+ * @generated from message tfplugin6.IdentityShape.Attribute
+ */
+export type IdentityShape_Attribute = Message<"tfplugin6.IdentityShape.Attribute"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: bytes type = 2;
+   */
+  type: Uint8Array;
+
+  /**
+   * @generated from field: bool required_for_import = 3;
+   */
+  requiredForImport: boolean;
+
+  /**
+   * @generated from field: bool optional_for_import = 4;
+   */
+  optionalForImport: boolean;
+
+  /**
+   * @generated from field: string description = 5;
+   */
+  description: string;
+};
+
+/**
+ * Describes the message tfplugin6.IdentityShape.Attribute.
+ * Use `create(IdentityShape_AttributeSchema)` to create a new message.
+ */
+export const IdentityShape_AttributeSchema: GenMessage<IdentityShape_Attribute> = /*@__PURE__*/
+  messageDesc(file_tfplugin6, 14, 0);
+
+/**
+ * @generated from message tfplugin6.IdentitySchemasResponse
+ */
+export type IdentitySchemasResponse = Message<"tfplugin6.IdentitySchemasResponse"> & {
+  /**
+   * @generated from field: map<string, tfplugin6.IdentityShape> identity_schemas = 1;
+   */
+  identitySchemas: { [key: string]: IdentityShape };
+
+  /**
+   * @generated from field: repeated tfplugin6.Diagnostic diagnostics = 2;
+   */
+  diagnostics: Diagnostic[];
+};
+
+/**
+ * Describes the message tfplugin6.IdentitySchemasResponse.
+ * Use `create(IdentitySchemasResponseSchema)` to create a new message.
+ */
+export const IdentitySchemasResponseSchema: GenMessage<IdentitySchemasResponse> = /*@__PURE__*/
+  messageDesc(file_tfplugin6, 15);
+
+/**
+ * @generated from message tfplugin6.IdentityResponse
+ */
+export type IdentityResponse = Message<"tfplugin6.IdentityResponse"> & {
+  /**
+   * @generated from field: tfplugin6.Identity identity = 1;
+   */
+  identity?: Identity | undefined;
+
+  /**
+   * @generated from field: repeated tfplugin6.Diagnostic diagnostics = 2;
+   */
+  diagnostics: Diagnostic[];
+};
+
+/**
+ * Describes the message tfplugin6.IdentityResponse.
+ * Use `create(IdentityResponseSchema)` to create a new message.
+ */
+export const IdentityResponseSchema: GenMessage<IdentityResponse> = /*@__PURE__*/
+  messageDesc(file_tfplugin6, 16);
 
 /**
  * @generated from message tfplugin6.FunctionsResponse
@@ -539,7 +654,7 @@ export type FunctionsResponse = Message<"tfplugin6.FunctionsResponse"> & {
  * Use `create(FunctionsResponseSchema)` to create a new message.
  */
 export const FunctionsResponseSchema: GenMessage<FunctionsResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 13);
+  messageDesc(file_tfplugin6, 17);
 
 /**
  * @generated from message tfplugin6.DiagnosticsResponse
@@ -556,7 +671,7 @@ export type DiagnosticsResponse = Message<"tfplugin6.DiagnosticsResponse"> & {
  * Use `create(DiagnosticsResponseSchema)` to create a new message.
  */
 export const DiagnosticsResponseSchema: GenMessage<DiagnosticsResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 14);
+  messageDesc(file_tfplugin6, 18);
 
 /**
  * @generated from message tfplugin6.StateResponse
@@ -583,7 +698,7 @@ export type StateResponse = Message<"tfplugin6.StateResponse"> & {
  * Use `create(StateResponseSchema)` to create a new message.
  */
 export const StateResponseSchema: GenMessage<StateResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 15);
+  messageDesc(file_tfplugin6, 19);
 
 /**
  * @generated from message tfplugin6.ValidateProviderRequest
@@ -600,7 +715,7 @@ export type ValidateProviderRequest = Message<"tfplugin6.ValidateProviderRequest
  * Use `create(ValidateProviderRequestSchema)` to create a new message.
  */
 export const ValidateProviderRequestSchema: GenMessage<ValidateProviderRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 16);
+  messageDesc(file_tfplugin6, 20);
 
 /**
  * @generated from message tfplugin6.ValidateProviderResponse
@@ -617,7 +732,7 @@ export type ValidateProviderResponse = Message<"tfplugin6.ValidateProviderRespon
  * Use `create(ValidateProviderResponseSchema)` to create a new message.
  */
 export const ValidateProviderResponseSchema: GenMessage<ValidateProviderResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 17);
+  messageDesc(file_tfplugin6, 21);
 
 /**
  * @generated from message tfplugin6.ConfigureRequest
@@ -634,7 +749,7 @@ export type ConfigureRequest = Message<"tfplugin6.ConfigureRequest"> & {
  * Use `create(ConfigureRequestSchema)` to create a new message.
  */
 export const ConfigureRequestSchema: GenMessage<ConfigureRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 18);
+  messageDesc(file_tfplugin6, 22);
 
 /**
  * @generated from message tfplugin6.ConfigRequest
@@ -661,7 +776,7 @@ export type ConfigRequest = Message<"tfplugin6.ConfigRequest"> & {
  * Use `create(ConfigRequestSchema)` to create a new message.
  */
 export const ConfigRequestSchema: GenMessage<ConfigRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 19);
+  messageDesc(file_tfplugin6, 23);
 
 /**
  * @generated from message tfplugin6.ConfigRequest.Capabilities
@@ -678,7 +793,7 @@ export type ConfigRequest_Capabilities = Message<"tfplugin6.ConfigRequest.Capabi
  * Use `create(ConfigRequest_CapabilitiesSchema)` to create a new message.
  */
 export const ConfigRequest_CapabilitiesSchema: GenMessage<ConfigRequest_Capabilities> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 19, 0);
+  messageDesc(file_tfplugin6, 23, 0);
 
 /**
  * @generated from message tfplugin6.LookupRequest
@@ -700,7 +815,7 @@ export type LookupRequest = Message<"tfplugin6.LookupRequest"> & {
  * Use `create(LookupRequestSchema)` to create a new message.
  */
 export const LookupRequestSchema: GenMessage<LookupRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 20);
+  messageDesc(file_tfplugin6, 24);
 
 /**
  * @generated from message tfplugin6.UpgradeRequest
@@ -727,7 +842,7 @@ export type UpgradeRequest = Message<"tfplugin6.UpgradeRequest"> & {
  * Use `create(UpgradeRequestSchema)` to create a new message.
  */
 export const UpgradeRequestSchema: GenMessage<UpgradeRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 21);
+  messageDesc(file_tfplugin6, 25);
 
 /**
  * @generated from message tfplugin6.MoveRequest
@@ -764,7 +879,7 @@ export type MoveRequest = Message<"tfplugin6.MoveRequest"> & {
  * Use `create(MoveRequestSchema)` to create a new message.
  */
 export const MoveRequestSchema: GenMessage<MoveRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 22);
+  messageDesc(file_tfplugin6, 26);
 
 /**
  * @generated from message tfplugin6.ImportRequest
@@ -779,6 +894,11 @@ export type ImportRequest = Message<"tfplugin6.ImportRequest"> & {
    * @generated from field: string id = 2;
    */
   id: string;
+
+  /**
+   * @generated from field: tfplugin6.Identity identity = 4;
+   */
+  identity?: Identity | undefined;
 };
 
 /**
@@ -786,7 +906,7 @@ export type ImportRequest = Message<"tfplugin6.ImportRequest"> & {
  * Use `create(ImportRequestSchema)` to create a new message.
  */
 export const ImportRequestSchema: GenMessage<ImportRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 23);
+  messageDesc(file_tfplugin6, 27);
 
 /**
  * @generated from message tfplugin6.ImportResponse
@@ -808,7 +928,7 @@ export type ImportResponse = Message<"tfplugin6.ImportResponse"> & {
  * Use `create(ImportResponseSchema)` to create a new message.
  */
 export const ImportResponseSchema: GenMessage<ImportResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 24);
+  messageDesc(file_tfplugin6, 28);
 
 /**
  * @generated from message tfplugin6.ImportResponse.Imported
@@ -828,6 +948,11 @@ export type ImportResponse_Imported = Message<"tfplugin6.ImportResponse.Imported
    * @generated from field: bytes private = 3;
    */
   private: Uint8Array;
+
+  /**
+   * @generated from field: tfplugin6.Identity identity = 4;
+   */
+  identity?: Identity | undefined;
 };
 
 /**
@@ -835,7 +960,7 @@ export type ImportResponse_Imported = Message<"tfplugin6.ImportResponse.Imported
  * Use `create(ImportResponse_ImportedSchema)` to create a new message.
  */
 export const ImportResponse_ImportedSchema: GenMessage<ImportResponse_Imported> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 24, 0);
+  messageDesc(file_tfplugin6, 28, 0);
 
 /**
  * @generated from message tfplugin6.ReadRequest
@@ -855,6 +980,11 @@ export type ReadRequest = Message<"tfplugin6.ReadRequest"> & {
    * @generated from field: bytes private = 3;
    */
   private: Uint8Array;
+
+  /**
+   * @generated from field: tfplugin6.Identity current_identity = 6;
+   */
+  currentIdentity?: Identity | undefined;
 };
 
 /**
@@ -862,7 +992,39 @@ export type ReadRequest = Message<"tfplugin6.ReadRequest"> & {
  * Use `create(ReadRequestSchema)` to create a new message.
  */
 export const ReadRequestSchema: GenMessage<ReadRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 25);
+  messageDesc(file_tfplugin6, 29);
+
+/**
+ * @generated from message tfplugin6.ReadResponse
+ */
+export type ReadResponse = Message<"tfplugin6.ReadResponse"> & {
+  /**
+   * @generated from field: tfplugin6.DynamicValue state = 1;
+   */
+  state?: DynamicValue | undefined;
+
+  /**
+   * @generated from field: repeated tfplugin6.Diagnostic diagnostics = 2;
+   */
+  diagnostics: Diagnostic[];
+
+  /**
+   * @generated from field: bytes private = 3;
+   */
+  private: Uint8Array;
+
+  /**
+   * @generated from field: tfplugin6.Identity identity = 5;
+   */
+  identity?: Identity | undefined;
+};
+
+/**
+ * Describes the message tfplugin6.ReadResponse.
+ * Use `create(ReadResponseSchema)` to create a new message.
+ */
+export const ReadResponseSchema: GenMessage<ReadResponse> = /*@__PURE__*/
+  messageDesc(file_tfplugin6, 30);
 
 /**
  * @generated from message tfplugin6.PlanRequest
@@ -887,6 +1049,11 @@ export type PlanRequest = Message<"tfplugin6.PlanRequest"> & {
    * @generated from field: bytes prior_private = 5;
    */
   priorPrivate: Uint8Array;
+
+  /**
+   * @generated from field: tfplugin6.Identity prior_identity = 8;
+   */
+  priorIdentity?: Identity | undefined;
 };
 
 /**
@@ -894,7 +1061,7 @@ export type PlanRequest = Message<"tfplugin6.PlanRequest"> & {
  * Use `create(PlanRequestSchema)` to create a new message.
  */
 export const PlanRequestSchema: GenMessage<PlanRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 26);
+  messageDesc(file_tfplugin6, 31);
 
 /**
  * @generated from message tfplugin6.PlanResponse
@@ -924,6 +1091,11 @@ export type PlanResponse = Message<"tfplugin6.PlanResponse"> & {
    * @generated from field: bool legacy_type_system = 5;
    */
   legacyTypeSystem: boolean;
+
+  /**
+   * @generated from field: tfplugin6.Identity planned_identity = 7;
+   */
+  plannedIdentity?: Identity | undefined;
 };
 
 /**
@@ -931,7 +1103,7 @@ export type PlanResponse = Message<"tfplugin6.PlanResponse"> & {
  * Use `create(PlanResponseSchema)` to create a new message.
  */
 export const PlanResponseSchema: GenMessage<PlanResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 27);
+  messageDesc(file_tfplugin6, 32);
 
 /**
  * @generated from message tfplugin6.ApplyRequest
@@ -961,6 +1133,11 @@ export type ApplyRequest = Message<"tfplugin6.ApplyRequest"> & {
    * @generated from field: bytes planned_private = 5;
    */
   plannedPrivate: Uint8Array;
+
+  /**
+   * @generated from field: tfplugin6.Identity planned_identity = 7;
+   */
+  plannedIdentity?: Identity | undefined;
 };
 
 /**
@@ -968,7 +1145,7 @@ export type ApplyRequest = Message<"tfplugin6.ApplyRequest"> & {
  * Use `create(ApplyRequestSchema)` to create a new message.
  */
 export const ApplyRequestSchema: GenMessage<ApplyRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 28);
+  messageDesc(file_tfplugin6, 33);
 
 /**
  * @generated from message tfplugin6.ApplyResponse
@@ -993,6 +1170,11 @@ export type ApplyResponse = Message<"tfplugin6.ApplyResponse"> & {
    * @generated from field: bool legacy_type_system = 4;
    */
   legacyTypeSystem: boolean;
+
+  /**
+   * @generated from field: tfplugin6.Identity new_identity = 5;
+   */
+  newIdentity?: Identity | undefined;
 };
 
 /**
@@ -1000,7 +1182,7 @@ export type ApplyResponse = Message<"tfplugin6.ApplyResponse"> & {
  * Use `create(ApplyResponseSchema)` to create a new message.
  */
 export const ApplyResponseSchema: GenMessage<ApplyResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 29);
+  messageDesc(file_tfplugin6, 34);
 
 /**
  * @generated from message tfplugin6.OpenResponse
@@ -1032,7 +1214,7 @@ export type OpenResponse = Message<"tfplugin6.OpenResponse"> & {
  * Use `create(OpenResponseSchema)` to create a new message.
  */
 export const OpenResponseSchema: GenMessage<OpenResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 30);
+  messageDesc(file_tfplugin6, 35);
 
 /**
  * @generated from message tfplugin6.LeaseRequest
@@ -1054,7 +1236,7 @@ export type LeaseRequest = Message<"tfplugin6.LeaseRequest"> & {
  * Use `create(LeaseRequestSchema)` to create a new message.
  */
 export const LeaseRequestSchema: GenMessage<LeaseRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 31);
+  messageDesc(file_tfplugin6, 36);
 
 /**
  * @generated from message tfplugin6.RenewResponse
@@ -1081,7 +1263,7 @@ export type RenewResponse = Message<"tfplugin6.RenewResponse"> & {
  * Use `create(RenewResponseSchema)` to create a new message.
  */
 export const RenewResponseSchema: GenMessage<RenewResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 32);
+  messageDesc(file_tfplugin6, 37);
 
 /**
  * @generated from message tfplugin6.CallRequest
@@ -1103,7 +1285,7 @@ export type CallRequest = Message<"tfplugin6.CallRequest"> & {
  * Use `create(CallRequestSchema)` to create a new message.
  */
 export const CallRequestSchema: GenMessage<CallRequest> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 33);
+  messageDesc(file_tfplugin6, 38);
 
 /**
  * @generated from message tfplugin6.CallResponse
@@ -1125,7 +1307,7 @@ export type CallResponse = Message<"tfplugin6.CallResponse"> & {
  * Use `create(CallResponseSchema)` to create a new message.
  */
 export const CallResponseSchema: GenMessage<CallResponse> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 34);
+  messageDesc(file_tfplugin6, 39);
 
 /**
  * @generated from message tfplugin6.CallResponse.Failure
@@ -1147,7 +1329,7 @@ export type CallResponse_Failure = Message<"tfplugin6.CallResponse.Failure"> & {
  * Use `create(CallResponse_FailureSchema)` to create a new message.
  */
 export const CallResponse_FailureSchema: GenMessage<CallResponse_Failure> = /*@__PURE__*/
-  messageDesc(file_tfplugin6, 34, 0);
+  messageDesc(file_tfplugin6, 39, 0);
 
 /**
  * @generated from enum tfplugin6.Nesting
@@ -1224,7 +1406,7 @@ export const Provider: GenService<{
   getResourceIdentitySchemas: {
     methodKind: "unary";
     input: typeof EmptySchema;
-    output: typeof EmptySchema;
+    output: typeof IdentitySchemasResponseSchema;
   },
   /**
    * @generated from rpc tfplugin6.Provider.GetFunctions
@@ -1275,6 +1457,14 @@ export const Provider: GenService<{
     output: typeof StateResponseSchema;
   },
   /**
+   * @generated from rpc tfplugin6.Provider.UpgradeResourceIdentity
+   */
+  upgradeResourceIdentity: {
+    methodKind: "unary";
+    input: typeof UpgradeRequestSchema;
+    output: typeof IdentityResponseSchema;
+  },
+  /**
    * @generated from rpc tfplugin6.Provider.MoveResourceState
    */
   moveResourceState: {
@@ -1296,7 +1486,7 @@ export const Provider: GenService<{
   readResource: {
     methodKind: "unary";
     input: typeof ReadRequestSchema;
-    output: typeof StateResponseSchema;
+    output: typeof ReadResponseSchema;
   },
   /**
    * @generated from rpc tfplugin6.Provider.PlanResourceChange

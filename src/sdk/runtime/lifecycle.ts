@@ -6,6 +6,7 @@ import { reconcileObject } from "../schema/reconcile.ts";
 import { engineType, objectSpec, type Spec, secretsIn, settle, storable } from "../schema/spec.ts";
 import { configuredTimeout, type Step } from "../timeouts.ts";
 import { isEmpty, isKnown, isZero, UNKNOWN, type Value, type ValueObject } from "../values.ts";
+import { importSeed } from "./identity.ts";
 import { isElsewhere, locate, notFoundElsewhere, refuseRealObjectInSimulator } from "./place.ts";
 import { changedFields, type PlannedChange } from "./plan-change.ts";
 import type { PrivateState } from "./private-state.ts";
@@ -121,10 +122,9 @@ export class Lifecycle {
   }
 
   /** Returns the seed from which the engine's next read fills in the state. */
-  async import(id: string): Promise<ValueObject | null> {
+  async import(identity: ValueObject): Promise<ValueObject | null> {
     try {
-      if (id.trim() === "") throw new Error("The import id is empty.");
-      const seed = { id, ...this.resource.definition.import?.(id) } as ValueObject;
+      const seed = importSeed(this.resource, identity);
       const state = storable(objectSpec(this.resource.fields), seed) as ValueObject;
       const fields = Object.entries(this.resource.fields);
       const unrecorded = fields.filter(([, spec]) => spec.unreadable).map(([name]) => name);
@@ -135,7 +135,7 @@ export class Lifecycle {
       });
       return state;
     } catch (error) {
-      this.#fail("import", { id }, error);
+      this.#fail("import", identity, error);
       return null;
     }
   }
@@ -186,10 +186,11 @@ export class Lifecycle {
     return this.session.run(this.#settle(values), { timeout, isRefresh }, work);
   }
 
-  #reading({ signal }: Access, state: ValueObject): Reading<Schema> {
+  #reading({ signal, settings }: Access, state: ValueObject): Reading<Schema> {
     const { memory, imported = false } = this.privateState;
     return {
       signal,
+      settings,
       memory,
       imported,
       warn: this.diagnostics.warn,
@@ -197,13 +198,14 @@ export class Lifecycle {
     };
   }
 
-  #change({ signal }: Access, planned: ValueObject, config: ValueObject, saved: ValueObject) {
+  #change({ signal, settings }: Access, planned: ValueObject, config: ValueObject, saved: ValueObject) {
     const save = (values: object): void => {
       Object.assign(saved, Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)));
     };
     const { memory } = this.privateState;
     return {
       signal,
+      settings,
       memory,
       save,
       warn: this.diagnostics.warn,

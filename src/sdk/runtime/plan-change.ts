@@ -1,5 +1,5 @@
 import type { Diagnostics } from "../diagnostics.ts";
-import type { Planning, Resource, State } from "../resource.ts";
+import type { Planning, Resource, Settings, State } from "../resource.ts";
 import { equivalent } from "../schema/equivalence.ts";
 import type { Schema } from "../schema/field.ts";
 import { forcesReplacement, isUnset, planObject } from "../schema/plan.ts";
@@ -11,6 +11,7 @@ export interface PlanRequest {
   readonly config: ValueObject;
   readonly prior: ValueObject | null;
   readonly privateState: PrivateState;
+  readonly settings?: Settings;
 }
 
 export interface PlannedChange {
@@ -40,7 +41,7 @@ export function planDeletion(
 
 export function planChange(resource: Resource<unknown>, request: PlanRequest, diagnostics: Diagnostics): PlannedChange {
   const { definition, fields } = resource;
-  const { config, prior, privateState } = request;
+  const { config, prior, privateState, settings } = request;
   const legacy = definition.legacy ?? false;
   const unrecorded = privateState.unrecorded ?? [];
   // The resource's `plan` edits this in place, which must not reach the prior state or a default.
@@ -60,6 +61,7 @@ export function planChange(resource: Resource<unknown>, request: PlanRequest, di
     config,
     prior,
     planned,
+    settings,
     memory: privateState.memory,
     warn: diagnostics.warn,
     changes: (name: string) => effective().includes(name),

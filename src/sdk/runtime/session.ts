@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Diagnostics } from "../diagnostics.ts";
 import { parseDuration } from "../duration.ts";
 import type { Connection, Provider, Surroundings } from "../provider.ts";
+import type { Settings } from "../resource.ts";
 import { objectSpec, secretsIn, settle } from "../schema/spec.ts";
 import { isKnown, type ValueObject } from "../values.ts";
 
@@ -11,6 +12,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface Access {
   readonly connection: Connection<unknown>;
   readonly client: unknown;
+  readonly settings: Settings;
   readonly signal: AbortSignal;
 }
 
@@ -25,6 +27,7 @@ interface Manner {
 export class Session {
   readonly #stop = new AbortController();
   #connection: Connection<unknown> | undefined;
+  #settings: Settings | undefined;
   #whyNotConnected = "The provider has not been configured.";
 
   constructor(
@@ -48,6 +51,11 @@ export class Session {
     diagnostics.hide(secretsIn(spec, config));
     const values = settle(spec, config) as ValueObject;
     this.#connection = await definition.configure(values, { ...this.surroundings, warn: diagnostics.warn });
+    this.#settings = values;
+  }
+
+  get settings(): Settings | undefined {
+    return this.#settings;
   }
 
   get isConnected(): boolean {
@@ -60,8 +68,8 @@ export class Session {
     { timeout = DEFAULT_TIMEOUT, tidying = false, isRefresh = false }: Manner,
     work: (access: Access) => Promise<T>,
   ): Promise<T> {
-    const connection = this.#connection;
-    if (!connection) throw new Error(this.#whyNotConnected);
+    const [connection, settings] = [this.#connection, this.#settings];
+    if (!connection || !settings) throw new Error(this.#whyNotConnected);
     const stop = this.#stop.signal;
     if (!tidying) stop.throwIfAborted();
 
@@ -73,7 +81,7 @@ export class Session {
     const milliseconds = Math.min(parseDuration(timeout) ?? 0, LONGEST_TIMER_MS);
     const timer = setTimeout(() => operation.abort(new Error(`timed out after ${timeout}`)), milliseconds);
     try {
-      return await work({ connection, client: connection.client(values, signal, { isRefresh }), signal });
+      return await work({ connection, settings, client: connection.client(values, signal, { isRefresh }), signal });
     } finally {
       clearTimeout(timer);
       stop.removeEventListener("abort", onStop);

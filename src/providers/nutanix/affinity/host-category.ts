@@ -47,6 +47,7 @@ export const hostCategory: NutanixResource = resource({
     if (category) await untagHost(prism, state.host_ext_id, labelOf(category));
   },
 
+  identity: {},
   import(id) {
     const [host_ext_id, category_ext_id, ...rest] = id.split("/");
     if (host_ext_id && category_ext_id && rest.length === 0) return { host_ext_id, category_ext_id };
