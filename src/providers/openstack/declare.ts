@@ -12,6 +12,7 @@ import {
   string,
 } from "../../sdk/index.ts";
 import type { Cloud } from "./client/index.ts";
+import { withDefaultTags } from "./default-tags.ts";
 import { withQuotaUsage } from "./quotas/usage.ts";
 
 export type OpenStackResource = Resource<Cloud>;
@@ -28,11 +29,16 @@ export interface Types {
 const region = (description: string) => string(description).optional().computed();
 const regional = { region: region("The region. The provider's, unless set. A change replaces the object.") };
 
-/** Declares a resource type, adding `region` and `timeouts`. One that the incumbent never had sets `legacy: false`. */
-export function openstackResource<S extends Schema>(definition: ResourceDefinition<Cloud, S>): OpenStackResource {
+/**
+ * Declares a resource type, adding `region`, `timeouts`, an identity and the provider's default tags.
+ * One that the incumbent never had sets `legacy: false`.
+ */
+export function openstackResource<S extends Schema>(declared: ResourceDefinition<Cloud, S>): OpenStackResource {
+  const definition = withDefaultTags({ legacy: true, ...declared });
   const { schema, timeouts, plan, create, read, update } = definition;
   return resource<Cloud, S>({
-    legacy: true,
+    // Without `importId` it stays out of state, where it would break `terraform show` under the incumbent.
+    identity: { scope: ["region"] },
     ...definition,
     schema: { ...schema, ...regional },
     timeouts: { create: "10m", update: "10m", delete: "10m", ...timeouts },

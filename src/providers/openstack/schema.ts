@@ -1,4 +1,4 @@
-import { bool, type Field, int, map, string } from "../../sdk/index.ts";
+import { bool, type Field, int, map, set, string } from "../../sdk/index.ts";
 import { atLeast } from "./checks.ts";
 
 function text(description: string, variables: string): Field<string | null> {
@@ -9,11 +9,20 @@ function flag(description: string, variable: string): Field<boolean | null> {
   return bool(`${description} Read from ${variable} unless set.`).optional();
 }
 
+/** Nova's rules, which are the strictest. A default tag goes to every service. */
+function isTag(tag: string): string | undefined {
+  return /^[^,/]{1,60}$/u.test(tag) ? undefined : "must hold tags of 1 to 60 characters, without a comma or a slash";
+}
+
 /** The provider's arguments. */
 export const schema = {
   cloud: text("An entry of `clouds.yaml`.", "`OS_CLOUD`"),
   auth_url: text("Keystone's URL.", "`OS_AUTH_URL`"),
   region: text("The region of objects that name none.", "`OS_REGION_NAME`"),
+  default_tags: set(
+    string().check(isTag),
+    "Tags that every resource with `tags` carries as well as its own.",
+  ).optional(),
 
   user_name: text("The user to log in as.", "`OS_USERNAME`"),
   user_id: text("That user's id, in place of the name.", "`OS_USER_ID`"),

@@ -3,6 +3,7 @@ import { ArgumentError, bool, int, string } from "../../../sdk/index.ts";
 import { atLeast } from "../checks.ts";
 import type { Cloud } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
+import { writeOnlyForm, writeOnlyVersion } from "../write-only.ts";
 import { accountAt, containerAt, find, objectAt } from "./api.ts";
 import { isContainerName, isObjectName } from "./checks.ts";
 import { metadataIn, TEMP_URL_KEYS } from "./metadata.ts";
@@ -24,6 +25,8 @@ export const tempUrl: OpenStackResource = openstackResource({
       .optional()
       .sensitive()
       .replaces(),
+    key_wo: writeOnlyForm("key"),
+    key_wo_version: writeOnlyVersion("key", "signs a new URL").replaces(),
     digest: string("The signature's hash. `sha1` unless set.")
       .optional()
       .oneOf("", "sha1", "sha256", "sha512")
@@ -32,8 +35,11 @@ export const tempUrl: OpenStackResource = openstackResource({
     regenerate: bool("Whether a new URL is planned once this one has expired.").optional(),
     url: string("The signed URL.").computed().sensitive(),
   },
+  conflicts: [["key", "key_wo"]],
+  // It cannot be imported.
+  identity: undefined,
 
-  async create(cloud, { values, save }) {
+  async create(cloud, { values, config, save }) {
     const url = await cloud.urlOf("object-store", objectAt(values.container, values.object));
     const split = values.split || "/v1/";
     const root = (await cloud.urlOf("object-store", accountAt())).pathname;
@@ -41,7 +47,8 @@ export const tempUrl: OpenStackResource = openstackResource({
     if (start < 0) throw new ArgumentError("split", `The account's path, ${root}, lacks ${JSON.stringify(split)}.`);
 
     const expires = Math.ceil(Date.now() / 1000) + values.ttl;
-    const signature = createHmac(values.digest || "sha1", values.key || (await storedKey(cloud, values.container)))
+    const key = values.key || config.key_wo || (await storedKey(cloud, values.container));
+    const signature = createHmac(values.digest || "sha1", key)
       .update([values.method.toUpperCase(), expires, decodeURIComponent(url.pathname.slice(start))].join("\n"))
       .digest("hex");
     url.search = `temp_url_sig=${signature}&temp_url_expires=${expires}`;
