@@ -37,6 +37,6 @@ export const DELIBERATE: readonly Deliberate[] = [
   },
   {
     reason: "These are results, which the incumbent accepts as arguments and ignores.",
-    lines: /^data compute_instance_v2\.(user_data: use is computed|network: type is \[list)/,
+    lines: /^data compute_instance_v2\.(user_data: use is computed|network(: type is \[list|\.\w+: missing))/,
   },
 ];
