@@ -120,9 +120,9 @@ function faultOf(text: string): Fault {
   }
   // Barbican describes a missing object, but not a missing path.
   if (typeof body.title === "string" && body.description === "") return { message: "", isOwn: false, isUnrouted: true };
-  // Heat.
+  // Heat, which withholds the message of an exception that it does not know to be safe.
   if (isRecord(body.error) && typeof body.error.type === "string" && typeof body.explanation === "string") {
-    return { message: String(body.error.message), type: body.error.type, isOwn: true };
+    return { message: String(body.error.message ?? body.explanation), type: body.error.type, isOwn: true };
   }
   // Magnum.
   if (Array.isArray(body.errors)) return { message: detailsOf(body).join(" ") || text, isOwn: false };

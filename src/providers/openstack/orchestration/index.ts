@@ -1,6 +1,7 @@
 import type { Types } from "../declare.ts";
+import { stack } from "./stack.ts";
 
 export const orchestration: Types = {
-  resources: [],
+  resources: [stack],
   dataSources: [],
 };

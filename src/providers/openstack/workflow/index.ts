@@ -1,6 +1,7 @@
 import type { Types } from "../declare.ts";
+import { workflowData } from "./workflow.ts";
 
 export const workflow: Types = {
   resources: [],
-  dataSources: [],
+  dataSources: [workflowData],
 };
