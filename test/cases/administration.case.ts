@@ -173,6 +173,9 @@ data "openstack_lb_flavor_v2" "by_id" {
 data "openstack_lb_flavor_v2" "by_name" {
   name = openstack_lb_flavor_v2.used.name
 }
+data "openstack_loadbalancer_flavor_v2" "by_id" {
+  flavor_id = openstack_lb_flavor_v2.used.id
+}
 data "openstack_lb_flavorprofile_v2" "by_id" {
   flavorprofile_id = openstack_lb_flavorprofile_v2.spare.id
 }
@@ -313,6 +316,7 @@ export const administration: Case = {
         });
         expect(state("data.lb_flavor_v2.by_id")).toMatchObject({ ...flavor, name: `${name}-a` });
         expect(state("data.lb_flavor_v2.by_name")).toMatchObject({ flavor_id, enabled: true });
+        expect(state("data.loadbalancer_flavor_v2.by_id")).toMatchObject({ flavor_id, name });
         expect(state("data.lb_flavorprofile_v2.by_id").name).toBe(`${name}-spare`);
         expect(state("data.lb_flavorprofile_v2.by_name")).toMatchObject(profile);
       },

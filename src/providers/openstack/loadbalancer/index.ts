@@ -1,5 +1,5 @@
 import type { Types } from "../declare.ts";
-import { flavorData } from "./data/flavor.ts";
+import { flavorData, flavorDataByOldName } from "./data/flavor.ts";
 import { flavorProfileData } from "./data/flavor-profile.ts";
 import { listenerData } from "./data/listener.ts";
 import { loadBalancerData } from "./data/load-balancer.ts";
@@ -18,5 +18,5 @@ import { quota } from "./quota.ts";
 
 export const loadBalancing: Types = {
   resources: [loadBalancer, listener, pool, member, members, monitor, l7Policy, l7Rule, flavor, flavorProfile, quota],
-  dataSources: [loadBalancerData, listenerData, poolData, flavorData, flavorProfileData],
+  dataSources: [loadBalancerData, listenerData, poolData, flavorData, flavorDataByOldName, flavorProfileData],
 };

@@ -13,9 +13,15 @@ const schema = {
   enabled: bool("Whether new load balancers may have it.").computed(),
 };
 
-export const flavorData: OpenStackDataSource = openstackDataSource({
-  type: "openstack_lb_flavor_v2",
-  description: "Finds one load balancer flavor.",
-  schema,
-  read: async (cloud, { config }) => fromWire(schema, await findOne(cloud, { kind: flavors, schema, config })),
-});
+function flavorLookup(type: string): OpenStackDataSource {
+  return openstackDataSource({
+    type,
+    description: "Finds one load balancer flavor.",
+    schema,
+    read: async (cloud, { config }) => fromWire(schema, await findOne(cloud, { kind: flavors, schema, config })),
+  });
+}
+
+export const flavorData: OpenStackDataSource = flavorLookup("openstack_lb_flavor_v2");
+/** The incumbent has it under this earlier name too. */
+export const flavorDataByOldName: OpenStackDataSource = flavorLookup("openstack_loadbalancer_flavor_v2");
