@@ -1,0 +1,71 @@
+import { conflict } from "../../api/errors.ts";
+import { Collection } from "../collection.ts";
+import type { Router, Stored, Subnet } from "../model.ts";
+import type { Neutron } from "../state.ts";
+
+export type Policy = Stored<{ name: string; lifetime: Readonly<{ units: string; value: number }> }>;
+
+export type EndpointGroup = Stored<{ name: string; type: string; endpoints: readonly string[] }>;
+
+export type Service = Stored<{
+  name: string;
+  router_id: string;
+  subnet_id: string | null;
+  flavor_id: null;
+  admin_state_up: boolean;
+  status: string;
+  external_v4_ip: string | null;
+  external_v6_ip: string | null;
+}>;
+
+export type Connection = Stored<{
+  name: string;
+  vpnservice_id: string;
+  ikepolicy_id: string;
+  ipsecpolicy_id: string;
+  local_id: string;
+  peer_id: string;
+  peer_address: string;
+  peer_cidrs: readonly string[];
+  local_ep_group_id: string | null;
+  peer_ep_group_id: string | null;
+  psk: string;
+  mtu: number;
+  initiator: string;
+  dpd: Readonly<{ action: string; interval: number; timeout: number }>;
+  route_mode: string;
+  auth_mode: string;
+  admin_state_up: boolean;
+  status: string;
+}>;
+
+export class Vpnaas {
+  readonly ikePolicies: Collection<Policy> = new Collection("IKEPolicy", "IKEPolicy {id} could not be found");
+  readonly ipsecPolicies: Collection<Policy> = new Collection("IPsecPolicy", "IPsecPolicy {id} could not be found");
+  readonly endpointGroups: Collection<EndpointGroup> = new Collection(
+    "VPNEndpointGroup",
+    "Endpoint group {id} could not be found",
+  );
+  readonly services: Collection<Service> = new Collection("VPNService", "VPNService {id} could not be found");
+  readonly connections: Collection<Connection> = new Collection(
+    "IPsecSiteConnection",
+    "ipsec_site_connection {id} not found",
+  );
+
+  constructor(neutron: Neutron) {
+    neutron.routers.guards.push((router) => this.#holdRouter(router));
+    neutron.subnets.guards.push((subnet) => this.#holdSubnet(subnet));
+  }
+
+  #holdRouter({ id }: Router): void {
+    const ids = this.services.where("router_id", id).map((service) => service.id);
+    if (ids.length === 0) return;
+    const message = `Router ${id} is currently used by VPN service${ids.length > 1 ? "s" : ""} (${ids.join(",")})`;
+    throw conflict(message, "RouterInUse");
+  }
+
+  #holdSubnet({ id }: Subnet): void {
+    const group = this.endpointGroups.where("type", "subnet").find(({ endpoints }) => endpoints.includes(id));
+    if (group) throw conflict(`Subnet ${id} is used by endpoint group ${group.id}`, "SubnetInUseByEndpointGroup");
+  }
+}
