@@ -1,6 +1,7 @@
 import type { Types } from "../declare.ts";
+import { tapMirror } from "./tap-mirror.ts";
 
 export const tapAsAService: Types = {
-  resources: [],
+  resources: [tapMirror],
   dataSources: [],
 };
