@@ -97,7 +97,8 @@ function unwrapped<T>(item: Record<string, unknown>, kind: Kind<T>): T {
 
 function nextLink(body: Record<string, unknown>, { plural, singular }: Kind<unknown>): string | undefined {
   // Cinder's volume types and Octavia's flavor profiles name their links in the singular.
-  const links = body[`${plural}_links`] ?? body[`${singular}_links`];
+  // Trove's have no prefix.
+  const links = body[`${plural}_links`] ?? body[`${singular}_links`] ?? body.links;
   const candidates = [
     Array.isArray(links) && links.filter(isRecord).find((link) => link.rel === "next")?.href,
     body.next,
