@@ -121,5 +121,6 @@ export async function updateObject(
 }
 
 async function putTags(cloud: Cloud, kind: Kind<NeutronObject>, id: string, tags: readonly string[]): Promise<void> {
-  await cloud.call("network", { method: "PUT", path: [...kind.path, id, "tags"], body: { tags } });
+  // Tags are served without a collection's prefix: those of qos/policies are under policies.
+  await cloud.call("network", { method: "PUT", path: [...kind.path.slice(-1), id, "tags"], body: { tags } });
 }
