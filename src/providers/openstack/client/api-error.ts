@@ -36,8 +36,10 @@ export class ApiError extends Error implements ApiFailure, MaybeLost {
     const fault = faultOf(reply.text);
     const reason = quote(fault.message, request);
     const isOwn = fault.isOwn || requestIdOf(reply) !== undefined;
+    // Trove, which sends no request id, calls a missing path `itemNotFound` too.
+    const isUnrouted = isUnknownPath(requestIdOf(reply) ? fault : { ...fault, type: undefined });
     // Swift words a missing object as others do an unknown path, and a reply to HEAD has no words to go by.
-    const namesObject = isOwn && request.method !== "HEAD" && !isUnknownPath(fault);
+    const namesObject = isOwn && request.method !== "HEAD" && !isUnrouted;
     const isNotFound = reply.status === 404 && (namesObject || reply.headers["x-trans-id"] !== undefined);
 
     const status = `${reply.status}${fault.type ? ` ${fault.type}` : ""}`;
@@ -124,8 +126,11 @@ function faultOf(text: string): Fault {
   if (isRecord(body.error) && typeof body.error.type === "string" && typeof body.explanation === "string") {
     return { message: String(body.error.message ?? body.explanation), type: body.error.type, isOwn: true };
   }
-  // Magnum.
-  if (Array.isArray(body.errors)) return { message: detailsOf(body).join(" ") || text, isOwn: false };
+  // Magnum, which gives no detail for a missing path.
+  if (Array.isArray(body.errors)) {
+    const details = detailsOf(body).join(" ");
+    return { message: details || text, isOwn: false, isUnrouted: !details };
+  }
   // Glance, Barbican, and any service's framework, put the message at the top.
   const message = body.message ?? body.faultstring ?? body.description ?? body.NeutronError;
   if (typeof message === "string") return { message, isOwn: false };
@@ -136,7 +141,7 @@ function faultOf(text: string): Fault {
     if (name === "NeutronError") return { message, type: typeof type === "string" ? type : undefined, isOwn: true };
     // Keystone. Gateways use this shape too, but without a title.
     if (name === "error") return { message, isOwn: typeof title === "string" };
-    // Nova and Cinder.
+    // Nova, Cinder and Trove.
     return { message, type: name, isOwn: name === "itemNotFound" };
   }
   return { message: text, isOwn: false };
@@ -145,7 +150,9 @@ function faultOf(text: string): Fault {
 /** The texts in `{ errors: [...] }`. */
 function detailsOf(report: unknown): string[] {
   const errors = isRecord(report) && Array.isArray(report.errors) ? report.errors.filter(isRecord) : [];
-  return errors.map((error) => error.detail ?? error.message).filter((detail) => typeof detail === "string");
+  return errors
+    .map((error) => error.detail ?? error.message ?? error.description)
+    .filter((detail) => typeof detail === "string");
 }
 
 /** A service that lacks a path answers in its framework's stock words, where it would name a missing object. */
