@@ -75,6 +75,9 @@ class LabClusterDriver(driver.Driver):
         cluster.labels = {**cluster.labels, "kube_tag": cluster.coe_version}
         poll_soon(cluster)
 
+    def validate_master_resize(self, node_count):
+        self.validate_master_size(node_count)
+
     def update_cluster(self, context, cluster, *args, **kwargs):
         poll_soon(cluster)
 
