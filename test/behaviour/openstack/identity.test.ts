@@ -135,6 +135,16 @@ describe("a project", () => {
     expect((await get("project", project)).tags.sort()).toEqual(["b", "theirs"]);
   });
 
+  test("carries the provider's default tags beside its own", async () => {
+    const provider = await drive(openstack, target.adminEnv, { default_tags: ["managed"] });
+    const project = provider.resource(`openstack_${typeOf("project")}`);
+    onTestFinished(() => project.destroy());
+    await project.apply({ name: uniqueName(), tags: ["a"] });
+    await project.apply({ ...project.config, tags: ["b"] });
+    expect((await get("project", project)).tags.sort()).toEqual(["b", "managed"]);
+    expect([project.state.tags, (await project.plan()).action]).toEqual([["b"], "none"]);
+  });
+
   test("warns that a replacement leaves what it owns behind", async () => {
     const project = await named("project");
     const { action, warnings } = await project.plan({ ...project.config, parent_id: target.api.projectId });

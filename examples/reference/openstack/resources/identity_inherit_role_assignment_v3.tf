@@ -1,4 +1,4 @@
-# Import id: <domain_id>/<project_id>/<group_id>/<user_id>/<role_id>
+# Import id: <domain_id>//<group_id>//<role_id>
 # Runs as: admin
 
 data "openstack_identity_group_v3" "operators" {

@@ -1,4 +1,4 @@
-# Import id: <domain_id>/<project_id>/<group_id>/<user_id>/<role_id>
+# Import id: /<project_id>//<user_id>/<role_id>
 # Runs as: admin
 
 data "openstack_identity_user_v3" "ada" {
