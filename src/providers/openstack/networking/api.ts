@@ -1,4 +1,4 @@
-import { type Kind, neutronMarker } from "../client/index.ts";
+import { type Fields, type Kind, neutronMarker } from "../client/index.ts";
 import { ruleKey } from "./rule-key.ts";
 
 // Only the fields that code reads are typed. Any but the id may be missing: policy and extensions decide.
@@ -10,6 +10,7 @@ export interface NeutronObject {
   readonly status?: string;
   readonly tenant_id?: string;
   readonly tags?: readonly string[];
+  readonly revision_number?: number;
 }
 
 export interface Segment {
@@ -28,6 +29,7 @@ export interface Subnet extends NeutronObject {
   readonly cidr?: string;
   readonly gateway_ip?: string | null;
   readonly dns_publish_fixed_ip?: boolean;
+  readonly host_routes?: readonly Route[];
 }
 
 export interface FixedIp {
@@ -91,6 +93,39 @@ export interface FloatingIp extends NeutronObject {
   readonly fixed_ip_address?: string | null;
 }
 
+/** A segment as an object of its own. */
+export interface NetworkSegment extends NeutronObject {
+  readonly segmentation_id?: number | null;
+  readonly created_at?: string;
+  readonly updated_at?: string;
+}
+
+export interface SubnetPool extends NeutronObject {
+  readonly prefixes?: readonly string[];
+  readonly shared?: boolean;
+  readonly default_quota?: number | null;
+  // Neutron gives these three as texts.
+  readonly default_prefixlen?: string | number;
+  readonly min_prefixlen?: string | number;
+  readonly max_prefixlen?: string | number;
+}
+
+export interface AddressGroup extends NeutronObject {
+  readonly addresses?: readonly string[];
+}
+
+export interface SubPort {
+  readonly port_id: string;
+  readonly segmentation_type: string;
+  readonly segmentation_id: number;
+}
+
+export interface Trunk extends NeutronObject {
+  readonly port_id?: string;
+  readonly admin_state_up?: boolean;
+  readonly sub_ports?: readonly SubPort[];
+}
+
 function collection<T>(singular: string, noun = singular.replaceAll("_", " ")): Kind<T> {
   const plural = `${singular}s`;
   const path = [plural.replaceAll("_", "-")];
@@ -109,3 +144,23 @@ export const securityGroupRules: Kind<SecurityGroupRule> = {
   proof: ruleKey((cloud, query) => cloud.list(securityGroupRules, { query })),
 };
 export const floatingIps: Kind<FloatingIp> = collection("floatingip", "floating IP");
+export const networkSegments: Kind<NetworkSegment> = collection("segment");
+export const trunks: Kind<Trunk> = collection("trunk");
+export const addressGroups: Kind<AddressGroup> = collection("address_group");
+// The reply to an update differs from a read.
+export const subnetPools: Kind<SubnetPool> = {
+  ...collection<SubnetPool>("subnetpool", "subnet pool"),
+  proof: neutronMarker,
+};
+// It has no description, and nothing about it is unique.
+export const addressScopes: Kind<NeutronObject> = {
+  ...collection<NeutronObject>("address_scope"),
+  proof: { by: "nothing" },
+};
+export const quotas: Kind<Fields> = {
+  service: "network",
+  noun: "quota",
+  path: ["quotas"],
+  singular: "quota",
+  plural: "quotas",
+};

@@ -90,7 +90,7 @@ export function encodeAssociation({ port_id, fixed_ip }: { port_id: string | nul
 }
 
 /** A port's router interface is often made in the same apply, with nothing to order the two. */
-const ROUTE_PATIENCE_MS = 20_000;
+export const ROUTE_PATIENCE_MS: number = 20_000;
 
 /** Repeats an association while no router joins the port's subnet to the external network. */
 export function onceRouted<T>(cloud: Cloud, associate: () => Promise<T>): Promise<T> {

@@ -5,6 +5,7 @@ import { type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal, unlessGone } from "../errors.ts";
 import { type Port, ports, routers, subnets } from "./api.ts";
 import { describeFloatingIps, whileInUse } from "./in-use.ts";
+import { changeRoutes, routerTable } from "./routes/table.ts";
 
 export const routerInterface: OpenStackResource = openstackResource({
   type: "openstack_networking_router_interface_v2",
@@ -144,11 +145,5 @@ async function describeHolders(cloud: Cloud, routerId: string, ranges: readonly 
 async function removeRoutesThrough(cloud: Cloud, routerId: string, ranges: readonly string[]): Promise<void> {
   const all = (await cloud.find(routers, routerId))?.routes ?? [];
   const routes = all.filter(({ nexthop }) => isWithin(nexthop, ranges));
-  if (routes.length === 0) return;
-  if (await cloud.hasExtension("extraroute-atomic")) {
-    const path = [...routers.path, routerId, "remove_extraroutes"];
-    await cloud.call("network", { method: "PUT", path, body: { router: { routes } }, repeatable: true });
-  } else {
-    await cloud.update(routers, routerId, { routes: all.filter((route) => !routes.includes(route)) });
-  }
+  if (routes.length > 0) await changeRoutes(cloud, routerTable, routerId, { removed: routes });
 }

@@ -24,6 +24,7 @@ export const name: Text = filter(string("The name."));
 export const description: Text = filter(string("The description."));
 export const status: Text = filter(string("The status, such as `ACTIVE`."));
 export const tenant_id: Text = filter(string("The owning project."));
+export const project_id: Text = tenant_id;
 export const tags: Field<string[] | null> = set(string(), "Tags that it must all have.").optional().local();
 export const all_tags: Field<string[] | null> = set(string(), "Every tag.").computed().wire("tags");
 
