@@ -1,0 +1,7 @@
+data "openstack_networking_addressscope_v2" "campus" {
+  name = "campus"
+}
+
+output "id" {
+  value = data.openstack_networking_addressscope_v2.campus.id
+}
