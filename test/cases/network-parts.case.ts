@@ -31,7 +31,7 @@ resource "openstack_networking_qos_policy_v2" "gold" {
   project_id  = var.name
   shared      = ${pick(false, true)}
   is_default  = ${pick(true, false)}
-  tags        = ["${pick("a", "b")}"]
+  tags        = ${pick("null", '["b"]')}
   value_specs = {}
 }
 resource "openstack_networking_qos_bandwidth_limit_rule_v2" "gold" {
@@ -63,7 +63,7 @@ resource "openstack_networking_subnetpool_v2" "site" {
   min_prefixlen     = ${pick(20, 21)}
   default_prefixlen = ${pick(24, 25)}
   max_prefixlen     = ${pick(28, 29)}
-  shared            = true
+  shared            = false
   is_default        = false
   tags              = ["${pick("a", "b")}"]
   value_specs       = {}
@@ -175,7 +175,11 @@ resource "openstack_networking_port_secgroup_associate_v2" "parent" {
   enforce            = ${pick(false, true)}
 }
 resource "openstack_networking_port_v2" "sub" {
+  count      = ${pick(2, 1)}
   network_id = openstack_networking_subnet_v2.tagged.network_id
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 resource "openstack_networking_trunk_v2" "main" {
   port_id        = openstack_networking_port_v2.parent.id
@@ -184,10 +188,13 @@ resource "openstack_networking_trunk_v2" "main" {
   tenant_id      = var.project
   admin_state_up = ${pick(true, false)}
   tags           = ["${pick("a", "b")}"]
-  sub_port {
-    port_id           = openstack_networking_port_v2.sub.id
-    segmentation_type = "vlan"
-    segmentation_id   = ${pick(100, 200)}
+  dynamic "sub_port" {
+    for_each = openstack_networking_port_v2.sub[*].id
+    content {
+      port_id           = sub_port.value
+      segmentation_type = "vlan"
+      segmentation_id   = ${pick(100, 200)} + sub_port.key
+    }
   }
 }
 
@@ -220,7 +227,6 @@ data "openstack_networking_qos_policy_v2" "gold" {
   project_id  = var.name
   is_default  = true
   shared      = false
-  tags        = ["a"]
 }
 data "openstack_networking_qos_bandwidth_limit_rule_v2" "gold" {
   qos_policy_id  = openstack_networking_qos_bandwidth_limit_rule_v2.gold.qos_policy_id
@@ -252,7 +258,7 @@ data "openstack_networking_subnetpool_v2" "site" {
   default_prefixlen = 24
   max_prefixlen     = 28
   default_quota     = 1024
-  shared            = true
+  shared            = false
   is_default        = false
   tags              = ["a"]
 }
@@ -288,6 +294,14 @@ data "openstack_networking_trunk_v2" "main" {
 }
 `;
 
+// The incumbent cannot tag a QoS policy on the lab, so the first step has none.
+const byTag = `
+data "openstack_networking_qos_policy_v2" "tagged" {
+  project_id = openstack_networking_qos_policy_v2.gold.project_id
+  tags       = ["b"]
+}
+`;
+
 const routesOf = (routes) => routes.map(({ destination, nexthop }) => `${destination} ${nexthop}`).sort();
 
 export const networkParts: Case = {
@@ -317,7 +331,6 @@ export const networkParts: Case = {
           project_id: name,
           shared: false,
           is_default: true,
-          tags: ["a"],
         });
         expect(await cloud("networking_qos_bandwidth_limit_rule_v2.gold")).toMatchObject({
           max_kbps: 3000,
@@ -347,7 +360,7 @@ export const networkParts: Case = {
           max_prefixlen: "28",
           default_quota: 1024,
           address_scope_id: scope,
-          shared: true,
+          shared: false,
           tags: ["a"],
         });
         expect(await cloud("networking_network_v2.racks")).toMatchObject({ qos_policy_id, ipv4_address_scope: scope });
@@ -386,7 +399,12 @@ export const networkParts: Case = {
         ]);
         expect((await cloud("networking_subnet_v2.main")).host_routes).toHaveLength(3);
 
-        const sub_ports = [{ port_id: id("networking_port_v2.sub"), segmentation_type: "vlan", segmentation_id: 100 }];
+        const subPorts = [0, 1].map((index) => ({
+          port_id: id(`networking_port_v2.sub[${index}]`),
+          segmentation_type: "vlan",
+          segmentation_id: 100 + index,
+        }));
+        const sub_ports = expect.arrayContaining(subPorts);
         expect(await cloud("networking_trunk_v2.main")).toMatchObject({
           name,
           description: "Trunk",
@@ -424,9 +442,10 @@ export const networkParts: Case = {
     },
     {
       name: "changes and clears in place",
-      hcl: hcl((_, second) => second),
+      hcl: hcl((_, second) => second) + byTag,
       plans: {
         "networking_subnet_route_v2.each[2]": "destroyed",
+        "networking_port_v2.sub[1]": "destroyed",
         "networking_quota_v2.other": "updated",
         "networking_qos_policy_v2.gold": "updated",
         "networking_qos_bandwidth_limit_rule_v2.gold": "updated",
@@ -446,6 +465,7 @@ export const networkParts: Case = {
         const id = (address: string) => state(address).id;
         const name = `${vars.name}-2`;
         expect(await cloud("networking_quota_v2.other")).toMatchObject(limitsFrom(0));
+        expect(id("data.networking_qos_policy_v2.tagged")).toBe(id("networking_qos_policy_v2.gold"));
         expect(await cloud("networking_qos_policy_v2.gold")).toMatchObject({
           name,
           description: "",

@@ -35,9 +35,16 @@ test("a QoS policy has one rule of a type for each direction, and no guarantee a
   );
 });
 
-test("a project has one default QoS policy", async () => {
+test("a project has one default QoS policy, and a policy's tags have a path of their own", async () => {
   const policy = { project_id: uniqueName(), is_default: true };
-  await make(admin.network, "/qos/policies", "policy", policy);
+  const { id } = await make(admin.network, "/qos/policies", "policy", policy);
+  await refused(
+    admin.network.put(`/qos/policies/${id}/tags`, { tags: ["a"] }),
+    400,
+    "InvalidInput",
+    "Invalid tags body",
+  );
+  expect(await succeeds(admin.network.put(`/policies/${id}/tags`, { tags: ["a"] }))).toEqual(["a"]);
   await refused(admin.network.post("/qos/policies", { policy }), 409, "QoSPolicyDefaultAlreadyExists");
 });
 
@@ -97,6 +104,13 @@ test("a pool merges its prefixes, shrinks only by an action, and keeps to its sc
     demo.network.post("/subnetpools", { subnetpool: { ...subnetpool, prefixes: ["fd00::/48"] } }),
     400,
     "IllegalSubnetPoolIpVersionAssociationToAddressScope",
+  );
+  const shared = { ...subnetpool, prefixes: ["10.8.0.0/16"], shared: true };
+  await refused(
+    admin.network.post("/subnetpools", { subnetpool: shared }),
+    400,
+    "InvalidInput",
+    "associated address scope",
   );
   await refused(demo.network.delete(`/address-scopes/${address_scope_id}`), 409, "AddressScopeInUse");
 
@@ -174,7 +188,8 @@ test("a port forwarding needs a router, holds its floating IP, and goes with its
   const path = `/floatingips/${ip.id}/port_forwardings`;
   const inside = { internal_port_id: port.id, internal_ip_address: port.fixed_ips[0].ip_address, internal_port: 22 };
   const post = (fields = {}) =>
-    demo.network.post(path, { port_forwarding: { protocol: "TCP", external_port: 22, ...inside, ...fields } });
+    demo.network.post(path, { port_forwarding: { protocol: "tcp", external_port: 22, ...inside, ...fields } });
+  await refused(post({ protocol: "TCP" }), 400, "HTTPBadRequest", "TCP is not in valid_values");
   await refused(post(), 400, "BadRequest", "is not reachable from subnet");
   await succeeds(link("add"));
   const forwarding = await succeeds(post(), 201);
@@ -203,7 +218,7 @@ test("a port forwarding needs a router, holds its floating IP, and goes with its
   );
 });
 
-test("a list that is replaced whole can be guarded by its object's revision", async () => {
+test("a port's revision guards its groups, but a subnet's does not follow its routes", async () => {
   const { id, network_id, revision_number } = await makeSubnet(demo.network);
   const put = (destination: string) =>
     demo.network
@@ -211,7 +226,7 @@ test("a list that is replaced whole can be guarded by its object's revision", as
       .put(`/subnets/${id}`, { subnet: { host_routes: [{ destination, nexthop: "10.1.0.9" }] } });
   await refused(put("10.2.0.9/24"), 400, "HTTPBadRequest", "is not a valid CIDR");
   await succeeds(put("10.2.0.0/24"));
-  await refused(put("10.3.0.0/24"), 412, "RevisionNumberConstraintFailed");
+  expect((await succeeds(put("10.3.0.0/24"))).revision_number).toBe(revision_number);
 
   const port = await makePort(network_id);
   const guarded = demo.network.with({ "If-Match": `revision_number=${port.revision_number}` });

@@ -66,12 +66,14 @@ describe("routes", () => {
   });
 
   test.runIf(!onLab)("keep one that another client adds between the read and the write", async () => {
-    const { subnet_id } = await subnet();
-    const path = `network/subnets/${subnet_id}`;
-    const host_routes = [{ destination: "10.1.7.0/24", nexthop: "10.0.0.9" }];
-    justBefore(/^PUT .*subnets/, () => target.api.put(path, { subnet: { host_routes } }));
-    await make(HOST_ROUTE, { subnet_id, ...route(1) });
-    expect(thirdsOf((await target.api.get(path)).host_routes)).toEqual([1, 7]);
+    const { router_id } = await router();
+    const set = await make(ROUTES, { router_id, routes: [route(1)] });
+    const path = `network/routers/${router_id}`;
+    const routes = [{ destination: "10.1.7.0/24", nexthop: "10.0.0.9" }];
+    justBefore(/^PUT .*routers/, () => target.api.put(`${path}/add_extraroutes`, { router: { routes } }));
+    await set.apply({ router_id, routes: [route(2)] });
+    expect(thirdsOf((await target.api.get(path)).routes)).toEqual([2, 7]);
+    await target.api.put(`${path}/remove_extraroutes`, { router: { routes } });
   });
 
   test("are not taken over, compare by meaning, and leave state once removed elsewhere", async () => {
@@ -160,9 +162,9 @@ describe("a subnet pool", () => {
     expect((await pool.plan()).action).toBe("none");
   });
 
-  test.runIf(!onLab)("can be the cloud's default", async () => {
-    const pool = await admin.make(POOL, { name: "a", prefixes: ["10.2.0.0/16"], is_default: true });
-    expect((await admin.data(POOL, { is_default: true })).id).toBe(pool.state.id);
+  test.runIf(!onLab)("can be shared, and the cloud's default", async () => {
+    const pool = await admin.make(POOL, { name: "a", prefixes: ["10.2.0.0/16"], shared: true, is_default: true });
+    expect((await standard.data(POOL, { shared: true, is_default: true })).id).toBe(pool.state.id);
   });
 
   test.for([

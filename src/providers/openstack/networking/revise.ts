@@ -14,6 +14,7 @@ export function inTurn<T>({ run }: Cloud, id: string, work: () => Promise<T>): P
 
 /**
  * Updates an object on the condition that it is still as it was read, and otherwise reads it again.
+ * A change of a subnet's routes makes no new revision, so there only `inTurn` keeps two writers apart.
  * `change` gives the fields to send, or `undefined` if the object is as it should be.
  */
 export async function revise<T extends NeutronObject>(

@@ -21,6 +21,8 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   readonly plural: string;
   /** By default the plural, with hyphens. */
   readonly path?: string;
+  /** Where its objects' tags are served, if not below `path`. */
+  readonly tagPath?: string;
   /** For a collection below another's objects: those, and the field that holds the id of `:parent` in `path`. */
   readonly parent?: { readonly field: string; collection(neutron: Neutron): Parents };
   /** Without this extension the collection does not exist. */
@@ -35,6 +37,8 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   create(context: Context, input: CreateInput<A>, standard: Standard, parentId: string): Row;
   /** Checks an update and returns the fields to store. By default the input is stored as it is. */
   update?(context: Context, row: Row, input: UpdateInput<A>): Partial<Row>;
+  /** An attribute whose change alone makes no new revision. */
+  readonly unrevised?: string;
   /** Refuses a deletion, or deletes what goes with the object. */
   remove?(context: Context, row: Row): void;
   /** Whether a deletion waits for an agent, in status `PENDING_DELETE`. */
@@ -68,8 +72,8 @@ export function defineKind<Row extends Standard, A extends Attributes>(kind: Kin
     singular: kind.singular,
     countIn: (neutron, projectId) => kind.collection(neutron).count("project_id", projectId),
     routes(neutron) {
-      const path = `/${kind.path ?? kind.plural.replaceAll("_", "-")}`;
-      return under(path, neutron.has(kind.extension) ? routesOf(kind, neutron) : ABSENT);
+      const path = kind.path ?? kind.plural.replaceAll("_", "-");
+      return neutron.has(kind.extension) ? routesOf(kind, neutron, path) : under(`/${path}`, ABSENT);
     },
   };
 }
@@ -77,7 +81,11 @@ export function defineKind<Row extends Standard, A extends Attributes>(kind: Kin
 /** What a cloud answers on the paths of an extension that it lacks. */
 const ABSENT: Routes = { "ALL /*": () => fail(notFound("The resource could not be found.")) };
 
-function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>, neutron: Neutron): Routes {
+function routesOf<Row extends Standard, A extends Attributes>(
+  kind: Kind<Row, A>,
+  neutron: Neutron,
+  path: string,
+): Routes {
   const { singular, plural } = kind;
   const collection = kind.collection(neutron);
   const declared = Object.entries({ ...STANDARD_ATTRIBUTES, ...kind.attributes });
@@ -179,7 +187,7 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
     }),
   );
 
-  return {
+  const routes: Routes = {
     "GET ": (call) => {
       const { caller } = call;
       kind.beforeList?.({ neutron, caller });
@@ -199,16 +207,19 @@ function routesOf<Row extends Standard, A extends Attributes>(kind: Kind<Row, A>
       const row = findToChange(call, "update");
       const input = readAttributes(unwrap(call.body), { verb: "update", singular, attributes, caller });
       const changes = kind.update?.({ neutron, caller }, row, input as UpdateInput<A>) ?? input;
-      return ok(show(call, collection.revise(row, { ...pick(input, "description"), ...changes } as Partial<Row>)));
+      const fields = { ...pick(input, "description"), ...changes } as Partial<Row>;
+      const isUnrevised = kind.unrevised !== undefined && Object.keys(input).join() === kind.unrevised;
+      return ok(show(call, isUnrevised ? collection.update(row, fields) : collection.revise(row, fields)));
     },
     "DELETE /:id": (call) => {
       remove(call.caller, findToChange(call, "delete"));
       return noContent();
     },
-    ...under("/:id/tags", "tags" in attributes ? tagRoutes(collection, find, findToChange) : ABSENT),
     ...Object.assign({}, ...actionRoutes),
     ...kind.routes?.(neutron),
   };
+  const tags = "tags" in attributes ? tagRoutes(collection, find, findToChange) : ABSENT;
+  return { ...under(`/${path}`, routes), ...under(`/${kind.tagPath ?? path}/:id/tags`, tags) };
 }
 
 function checkRevision({ request }: Call, row: Standard): void {

@@ -1,5 +1,5 @@
 import { conflict } from "../api/errors.ts";
-import { repr, str } from "../api/values.ts";
+import { repr } from "../api/values.ts";
 import { editable, needed, OPTIONAL_ATTRIBUTES } from "./attributes.ts";
 import * as check from "./checks.ts";
 import { badResourceRequest } from "./errors.ts";
@@ -23,7 +23,7 @@ export const portForwardings: Resource = defineKind({
   extension: "floating-ip-port-forwarding",
   lacks: [...OPTIONAL_ATTRIBUTES.filter((name) => name !== "description"), "project_id", "tenant_id"],
   attributes: {
-    protocol: needed((value, name) => protocol(str(value).toLowerCase(), name)),
+    protocol: needed(protocol),
     external_port: needed(portNumber),
     internal_port: needed(portNumber),
     internal_port_id: needed(check.uuid),

@@ -1,8 +1,8 @@
 import { omit } from "../../core/json.ts";
-import { conflict } from "../api/errors.ts";
+import { conflict, fail } from "../api/errors.ts";
 import { computed, editable } from "./attributes.ts";
 import * as check from "./checks.ts";
-import { rbacInUse } from "./errors.ts";
+import { invalidInput, rbacInUse } from "./errors.ts";
 import { defineKind, type Resource } from "./kind.ts";
 import type { Standard } from "./model.ts";
 import { rulesView } from "./qos-rule.ts";
@@ -13,6 +13,7 @@ export const qosPolicies: Resource = defineKind({
   singular: "policy",
   plural: "policies",
   path: "qos/policies",
+  tagPath: "policies",
   extension: "qos",
   admin: "change",
   attributes: {
@@ -46,6 +47,8 @@ export const qosPolicies: Resource = defineKind({
     shared: neutron.rbac.allows(policy, caller.projectId),
     rules: rulesView(neutron, policy.id),
   }),
+  // Neutron loses the body of a request to this path.
+  routes: () => ({ "PUT /:id/tags": () => fail(invalidInput("Invalid tags body")) }),
 });
 
 export function usersOfPolicy(neutron: Neutron, id: string): Record<string, Standard[]> {

@@ -9,6 +9,7 @@ import type { RbacAction, RbacPolicy, Standard } from "./model.ts";
 import { usersOfPolicy } from "./qos-policy.ts";
 import { EVERY_PROJECT } from "./rbac-state.ts";
 import type { Context, Neutron } from "./state.ts";
+import { checkScopeShared } from "./subnet-pool.ts";
 
 interface Shareable {
   objects(neutron: Neutron): { get(id: string): Standard | undefined; referenced(id: string): Standard };
@@ -69,13 +70,8 @@ export const rbacPolicies: Resource = defineKind({
       throw invalidInput("Only admins can manipulate policies on objects they do not own");
     }
     const policy = { ...standard, ...input, action: actionOf(input) };
-    const scope = neutron.addressScopes.get(neutron.subnetPools.get(object.id)?.address_scope_id);
-    if (scope && !neutron.rbac.allows(scope, policy.target_tenant)) {
-      throw invalidInput(
-        `Failed to create RBAC policy on object ${object.id} because target project doesn't have access to ` +
-          "associated address scope",
-      );
-    }
+    const pool = neutron.subnetPools.get(object.id);
+    if (pool) checkScopeShared(neutron, pool, policy.target_tenant);
     checkUnique(neutron, policy);
     markNetwork(neutron, policy, [...siblingsOf(neutron, policy), policy]);
     return neutron.rbac.add(policy);

@@ -9,6 +9,7 @@ import { invalidInput } from "./errors.ts";
 import { defineKind, type Resource } from "./kind.ts";
 import type { SubnetPool } from "./model.ts";
 import { compact, difference } from "./prefixes.ts";
+import { EVERY_PROJECT } from "./rbac-state.ts";
 import type { Context, Neutron } from "./state.ts";
 
 const prefixList = check.uniqueList(check.cidr);
@@ -47,6 +48,7 @@ export const subnetPools: Resource = defineKind({
       ip_version,
     };
     checkPool(context, pool);
+    if (input.shared) checkScopeShared(context.neutron, pool, EVERY_PROJECT);
     context.neutron.rbac.setPublic("subnetpool", pool, input.shared);
     return context.neutron.subnetPools.add(pool);
   },
@@ -88,6 +90,16 @@ export const subnetPools: Resource = defineKind({
     },
   },
 });
+
+/** A pool can be shared only with those who may use its scope. */
+export function checkScopeShared(neutron: Neutron, pool: SubnetPool, target: string): void {
+  const scope = neutron.addressScopes.get(pool.address_scope_id);
+  if (!scope || neutron.rbac.allows(scope, target)) return;
+  throw invalidInput(
+    `Failed to create RBAC policy on object ${pool.id} because target project doesn't have access to ` +
+      "associated address scope",
+  );
+}
 
 function illegalPrefixes(reason: string): ApiError {
   return badRequest(`Illegal update to prefixes: ${reason}.`, "IllegalSubnetPoolPrefixUpdate");

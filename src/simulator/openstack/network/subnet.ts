@@ -64,6 +64,7 @@ export const subnets: Resource = defineKind({
   collection: (neutron) => neutron.subnets,
   create: createSubnet,
   update,
+  unrevised: "host_routes",
   remove({ neutron }, subnet) {
     const [pool] = neutron.lbaas.pools.where("subnet_id", subnet.id);
     if (pool) {
