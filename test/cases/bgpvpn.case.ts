@@ -35,10 +35,6 @@ resource "openstack_bgpvpn_port_associate_v2" "main" {
   bgpvpn_id  = openstack_bgpvpn_v2.main.id
   port_id    = openstack_networking_port_v2.main.id
   project_id = var.project
-  routes {
-    type      = "bgpvpn"
-    bgpvpn_id = openstack_bgpvpn_v2.other.id
-  }
   ${port}
 }
 `;
@@ -46,13 +42,13 @@ resource "openstack_bgpvpn_port_associate_v2" "main" {
 const prefixRoute = (prefix: string, preference = "null") =>
   `routes {\ntype = "prefix"\nprefix = "${prefix}"\nlocal_pref = ${preference}\n}`;
 
-async function expectPort({ state, cloud }, advertise_fixed_ips: boolean, route: object) {
+// Not in the first step: the incumbent refuses this type of route.
+const VPN_ROUTE = 'routes {\ntype = "bgpvpn"\nbgpvpn_id = openstack_bgpvpn_v2.other.id\n}';
+
+async function expectPort({ state, cloud }, advertise_fixed_ips: boolean, ...routes: object[]) {
   const association = await cloud("bgpvpn_port_associate_v2.main");
   expect(association).toMatchObject({ port_id: state("networking_port_v2.main").id, advertise_fixed_ips });
-  expect(association.routes.toSorted((a, b) => a.type.localeCompare(b.type))).toEqual([
-    { type: "bgpvpn", bgpvpn_id: state("bgpvpn_v2.other").id, local_pref: null },
-    { type: "prefix", ...route },
-  ]);
+  expect(association.routes.toSorted((a, b) => (a.prefix ?? "").localeCompare(b.prefix ?? ""))).toEqual(routes);
 }
 
 export const bgpVpn: Case = {
@@ -71,7 +67,7 @@ export const bgpVpn: Case = {
               route_distinguishers = ["64512:4"]
               local_pref           = 200`,
         router: "",
-        port: `advertise_fixed_ips = false\n${prefixRoute("10.40.0.0/24", "50")}`,
+        port: `advertise_fixed_ips = false\n${prefixRoute("10.40.0.0/24", "50")}\n${prefixRoute("10.41.0.0/24")}`,
       }),
       async check(scene) {
         const { state, cloud, vars } = scene;
@@ -88,7 +84,12 @@ export const bgpVpn: Case = {
         const networks = [state("networking_network_v2.main").id];
         expect(await cloud("bgpvpn_v2.ethernet")).toMatchObject({ type: "l2", vni: 4711, networks });
         expect(await cloud("bgpvpn_router_associate_v2.main")).toMatchObject({ advertise_extra_routes: true });
-        await expectPort(scene, false, { prefix: "10.40.0.0/24", local_pref: 50 });
+        await expectPort(
+          scene,
+          false,
+          { type: "prefix", prefix: "10.40.0.0/24", local_pref: 50 },
+          { type: "prefix", prefix: "10.41.0.0/24", local_pref: null },
+        );
       },
     },
     {
@@ -96,7 +97,7 @@ export const bgpVpn: Case = {
       hcl: configuration({
         vpn: 'route_targets = ["64512:5"]\nimport_targets = []',
         router: "advertise_extra_routes = false",
-        port: `advertise_fixed_ips = true\n${prefixRoute("2001:db8::/64")}`,
+        port: `advertise_fixed_ips = true\n${prefixRoute("2001:db8::/64")}\n${VPN_ROUTE}`,
       }),
       plans: {
         "bgpvpn_v2.main": "updated",
@@ -114,7 +115,12 @@ export const bgpVpn: Case = {
         });
         expect(state("bgpvpn_v2.main").ports).toEqual([state("networking_port_v2.main").id]);
         expect(await cloud("bgpvpn_router_associate_v2.main")).toMatchObject({ advertise_extra_routes: false });
-        await expectPort(scene, true, { prefix: "2001:db8::/64", local_pref: null });
+        await expectPort(
+          scene,
+          true,
+          { type: "bgpvpn", bgpvpn_id: state("bgpvpn_v2.other").id, local_pref: null },
+          { type: "prefix", prefix: "2001:db8::/64", local_pref: null },
+        );
       },
     },
   ],

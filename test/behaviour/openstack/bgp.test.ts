@@ -120,6 +120,9 @@ describe.runIf(hasParts(["bgpvpn"]))("a BGP VPN", () => {
     const second = await blank(NETWORK_LINK);
     await expect(second.apply(config)).rejects.toThrow(`tofu import ADDRESS ${id}`);
     await expect(second.import(id.split("/")[1])).rejects.toThrow("<bgpvpn_id>/<association id>");
+    // Neutron does not show a member the owner.
+    await second.import(id);
+    expect((await second.plan({ ...config, project_id: target.api.projectId })).action).toBe("none");
   });
 
   test("takes a router without its static routes from the start", async () => {

@@ -9,6 +9,7 @@ export interface BgpVpn extends NeutronObject {
 }
 
 export interface Association extends NeutronObject {
+  readonly project_id?: string;
   readonly network_id?: string;
   readonly router_id?: string;
   readonly port_id?: string;

@@ -26,6 +26,20 @@ export function locate(member: Member, state: { readonly id: string }): [Kind<As
   return [associationsOf(vpnId, member), id];
 }
 
+/**
+ * Neutron hides the owner from members, who see only their own project's associations. An import fills it in, or a
+ * configured `project_id` would replace what was just imported.
+ */
+export async function findAssociation(
+  cloud: Cloud,
+  member: Member,
+  { state, imported }: { readonly state: { readonly id: string }; readonly imported: boolean },
+): Promise<Association | undefined> {
+  const association = await cloud.find(...locate(member, state));
+  if (!association || association.project_id || !imported) return association;
+  return { ...association, project_id: (await cloud.identity()).project?.id };
+}
+
 /** Resolves to the association, under its id in state. */
 export async function associate(cloud: Cloud, vpnId: string, member: Member, body: Fields): Promise<Association> {
   const kind = associationsOf(vpnId, member);

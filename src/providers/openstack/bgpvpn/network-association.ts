@@ -1,6 +1,6 @@
 import { fromWire, string, toWire } from "../../../sdk/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { associate, associationFields, importAssociation, locate } from "./association.ts";
+import { associate, associationFields, findAssociation, importAssociation, locate } from "./association.ts";
 
 const schema = {
   ...associationFields,
@@ -18,8 +18,8 @@ export const networkAssociation: OpenStackResource = openstackResource({
     save({ id });
   },
 
-  async read(cloud, { state }) {
-    const association = await cloud.find(...locate("network", state));
+  async read(cloud, reading) {
+    const association = await findAssociation(cloud, "network", reading);
     return association ? fromWire(schema, association) : null;
   },
 

@@ -1,7 +1,7 @@
 import { ArgumentError, blockSet, bool, fromWire, string, toWire, UNKNOWN, type Values } from "../../../sdk/index.ts";
 import { isCidr, normalCidr } from "../addresses.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { associate, associationFields, importAssociation, locate } from "./association.ts";
+import { associate, associationFields, findAssociation, importAssociation, locate } from "./association.ts";
 import { localPreference } from "./fields.ts";
 
 const routeFields = {
@@ -43,8 +43,8 @@ export const portAssociation: OpenStackResource = openstackResource({
     save({ id });
   },
 
-  async read(cloud, { state }) {
-    const association = await cloud.find(...locate("port", state));
+  async read(cloud, reading) {
+    const association = await findAssociation(cloud, "port", reading);
     return association ? fromWire(schema, { ...association, routes: association.routes?.map(withBothTargets) }) : null;
   },
 

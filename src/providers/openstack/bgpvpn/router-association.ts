@@ -1,6 +1,6 @@
 import { bool, fromWire, string, toWire } from "../../../sdk/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { associate, associationFields, importAssociation, locate } from "./association.ts";
+import { associate, associationFields, findAssociation, importAssociation, locate } from "./association.ts";
 
 const schema = {
   ...associationFields,
@@ -26,8 +26,8 @@ export const routerAssociation: OpenStackResource = openstackResource({
     }
   },
 
-  async read(cloud, { state }) {
-    const association = await cloud.find(...locate("router", state));
+  async read(cloud, reading) {
+    const association = await findAssociation(cloud, "router", reading);
     return association ? fromWire(schema, association) : null;
   },
 

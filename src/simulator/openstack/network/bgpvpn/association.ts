@@ -4,7 +4,7 @@ import type { Schema } from "../../api/schema.ts";
 import { repr } from "../../api/values.ts";
 import { editable, OPTIONAL_ATTRIBUTES, required } from "../attributes.ts";
 import * as check from "../checks.ts";
-import { badResourceRequest } from "../errors.ts";
+import { badResourceRequest, invalidInput } from "../errors.ts";
 import { defineKind, type Resource } from "../kind.ts";
 import { DEVICE_OWNER, type Standard } from "../model.ts";
 import { interfacesOf } from "../router-interface.ts";
@@ -19,7 +19,11 @@ const common = (member: string) => ({
   parent: { field: "bgpvpn_id", collection: (neutron: Neutron) => neutron.plugin(BgpVpnPlugin).vpns },
   extension: "bgpvpn",
   lacks: OPTIONAL_ATTRIBUTES,
-  view: () => ({ bgpvpn_id: undefined }),
+  view: ({ caller }: Context) => ({
+    bgpvpn_id: undefined,
+    // A member may name its own project in a request, but is not shown it.
+    ...(!caller.isAdmin && { tenant_id: undefined, project_id: undefined }),
+  }),
 });
 
 /** `existing` holds the member's associations with any BGP VPN. */
@@ -92,7 +96,7 @@ const route: Schema<Route> = (value, attribute) => {
   try {
     return { local_pref: null, ...shape(value, attribute) };
   } catch {
-    throw check.invalid(attribute, `No valid key specs matched for: ${repr(value)}`);
+    throw invalidInput(`No valid key specs matched for: ${repr(value)}`);
   }
 };
 

@@ -28,6 +28,7 @@ export const bgpVpns: Resource = defineKind({
   lacks: OPTIONAL_ATTRIBUTES,
   attributes: {
     tenant_id: fixed(check.text, { admin: "see" }),
+    project_id: fixed(check.text, { admin: "see" }),
     name: editable(check.text),
     type: fixed(check.oneOf("l3", "l2")),
     route_targets: communities,
