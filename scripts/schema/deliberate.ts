@@ -36,6 +36,14 @@ export const DELIBERATE: readonly Deliberate[] = [
     lines: /\.vendor_options: type is list block, not set block$/,
   },
   {
+    reason: "The API takes one of these blocks, so a second is refused.",
+    lines: /^resource vpnaas_\w+\.(lifetime|dpd): most is 1, not any$/,
+  },
+  {
+    reason: "Validation requires these: the block itself, and the key or its write-only form.",
+    lines: /^resource (taas_tap_mirror_v2\.directions: least is 0|vpnaas_site_connection_v2\.psk: use is optional),/,
+  },
+  {
     reason: "These are results, which the incumbent accepts as arguments and ignores.",
     lines: /^data compute_instance_v2\.(user_data: use is computed|network(: type is \[list|\.\w+: missing))/,
   },

@@ -59,6 +59,9 @@ export function replaceGateway(
       "RouterExternalGatewayInUseByFloatingIp",
     );
   }
+  if (old && old.port.network_id !== wanted?.network_id) {
+    for (const guard of neutron.routerGuards.removeGateway) guard(router);
+  }
   if (!wanted) {
     if (old) removePort(neutron, old.port);
     return null;

@@ -69,6 +69,7 @@ function attachSubnet({ neutron, caller }: Context, router: Router, subnet: Subn
     );
   }
   checkNoOverlap(subnet, connectedSubnets(neutron, router));
+  for (const guard of neutron.routerGuards.addInterface) guard(router, subnet.network_id);
   const gateway = { subnet_id: subnet.id, ip_address: subnet.gateway_ip };
   // A network's IPv6 subnets share one port of the router.
   const shared = interfacesOf(neutron, router).find(
@@ -99,6 +100,7 @@ function attachPort(neutron: Neutron, router: Router, port: Port): Port {
     throw badResourceRequest("router", "Cannot have multiple IPv4 subnets on router port");
   }
   for (const subnet of subnets) checkNoOverlap(subnet, connectedSubnets(neutron, router));
+  for (const guard of neutron.routerGuards.addInterface) guard(router, port.network_id);
   return neutron.ports.revise(port, { device_id: router.id, device_owner: DEVICE_OWNER.routerInterface });
 }
 
@@ -134,6 +136,7 @@ export function removeInterface({ neutron, caller }: Context, router: Router, bo
 }
 
 function checkNotNeeded(neutron: Neutron, router: Router, subnet: Subnet): void {
+  for (const guard of neutron.routerGuards.removeInterface) guard(router, subnet);
   const isInside = (address: string | null): boolean =>
     address !== null && contains(parseCidr(subnet.cidr), parseAddress(address));
   const refusal = `Router interface for subnet ${subnet.id} on router ${router.id} cannot be deleted, as it is required by one or more`;

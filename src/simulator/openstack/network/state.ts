@@ -14,6 +14,13 @@ const QUOTA = 10_000;
 const qosRules = (): Collection<model.QosRule> =>
   new Collection("QosRule", "QoS rule {id} for policy {parent} could not be found.");
 
+/** What service plugins check before a router's connections change. Each throws to refuse that. */
+interface RouterGuards {
+  readonly addInterface: ((router: model.Router, networkId: string) => void)[];
+  readonly removeInterface: ((router: model.Router, subnet: model.Subnet) => void)[];
+  readonly removeGateway: ((router: model.Router) => void)[];
+}
+
 /** One region's networking objects. */
 export class Neutron {
   readonly region: Region;
@@ -97,6 +104,7 @@ export class Neutron {
     dscp_marking: qosRules(),
     minimum_bandwidth: qosRules(),
   };
+  readonly routerGuards: RouterGuards = { addInterface: [], removeInterface: [], removeGateway: [] };
   readonly fwaas: Firewalls = new Firewalls();
   readonly lbaas: LbaasV1 = new LbaasV1();
   readonly #plugins = new Map<unknown, unknown>();

@@ -1,3 +1,4 @@
+import { conflict } from "../../api/errors.ts";
 import { Collection } from "../collection.ts";
 import type { Stored } from "../model.ts";
 import type { Neutron } from "../state.ts";
@@ -37,6 +38,17 @@ export class BgpVpnPlugin {
     neutron.routers.cascades.push(({ id }) => deleteWhere(this.routers, "router_id", id));
     neutron.ports.cascades.push(({ id }) => deleteWhere(this.ports, "port_id", id));
     this.vpns.cascades.push(({ id }) => this.#forget(id));
+    neutron.routerGuards.addInterface.push(({ id }, networkId) => this.#checkInterface(id, networkId));
+  }
+
+  #checkInterface(routerId: string, networkId: string): void {
+    const vpns = this.networks.where("network_id", networkId).map(({ bgpvpn_id }) => this.vpns.referenced(bgpvpn_id));
+    if (this.routers.count("router_id", routerId) === 0 || !vpns.some(({ type }) => type === "l3")) return;
+    throw conflict(
+      "Error cannot perform router interface attachment due to Bad bgpvpn request: It is not allowed to add an " +
+        "interface to a router if both the router and the network are bound to an L3 BGPVPN.",
+      "RouterInterfaceAttachmentConflict",
+    );
   }
 
   #forget(id: string): void {

@@ -53,7 +53,8 @@ export class Vpnaas {
   );
 
   constructor(neutron: Neutron) {
-    neutron.routers.guards.push((router) => this.#holdRouter(router));
+    neutron.routerGuards.removeGateway.push((router) => this.#holdRouter(router));
+    neutron.routerGuards.removeInterface.push((router, subnet) => this.#holdInterface(router, subnet));
     neutron.subnets.guards.push((subnet) => this.#holdSubnet(subnet));
   }
 
@@ -64,8 +65,24 @@ export class Vpnaas {
     throw conflict(message, "RouterInUse");
   }
 
+  #holdInterface(router: Router, { id }: Subnet): void {
+    const services = this.services.where("router_id", router.id);
+    const service = services.find(({ subnet_id }) => subnet_id === id);
+    if (service) throw conflict(`Subnet ${id} is used by VPNService ${service.id}`, "SubnetInUseByVPNService");
+    const connection = services
+      .flatMap((own) => this.connections.where("vpnservice_id", own.id))
+      .find(({ local_ep_group_id }) => this.endpointGroups.get(local_ep_group_id)?.endpoints.includes(id));
+    if (!connection) return;
+    throw conflict(
+      `Subnet ${id} is used by ipsec site connection ${connection.id}`,
+      "SubnetInUseByIPsecSiteConnection",
+    );
+  }
+
   #holdSubnet({ id }: Subnet): void {
     const group = this.endpointGroups.where("type", "subnet").find(({ endpoints }) => endpoints.includes(id));
-    if (group) throw conflict(`Subnet ${id} is used by endpoint group ${group.id}`, "SubnetInUseByEndpointGroup");
+    if (!group) return;
+    const reason = `Subnet ${id} is used by endpoint group ${group.id}`;
+    throw conflict(`Unable to complete operation on subnet ${id}: ${reason}.`, "SubnetInUse");
   }
 }
