@@ -200,7 +200,7 @@ export const database: Case = {
       name: "renames, resizes and edits everything in place",
       hcl: edited,
       plans: { [GROUP]: "updated", [INSTANCE]: "updated", [USER]: "updated", "db_instance_v1.fixed": "created" },
-      warns: /The database will restart/,
+      warns: /The database may restart/,
       async check(scene) {
         const { cloud, state, vars } = scene;
         const group = await cloud(GROUP);

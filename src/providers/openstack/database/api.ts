@@ -64,8 +64,13 @@ export const configurations: Kind<Configuration> = {
   proof: { by: "marker", field: "description", filter: () => ({}) },
 };
 
+export function versionsOf(type: string): Kind<{ readonly name: string }> {
+  const path = ["datastores", type, "versions"];
+  return { service, noun: "datastore version", path, singular: "version", plural: "versions" };
+}
+
 export function parametersOf(type: string, version: string): Kind<Parameter> {
-  const path = ["datastores", type, "versions", version, "parameters"];
+  const path = [...versionsOf(type).path, version, "parameters"];
   return { service, noun: "parameter", path, plural: "configuration-parameters" };
 }
 

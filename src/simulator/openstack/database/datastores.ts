@@ -55,6 +55,10 @@ export function versionOf({ type, version }: Choice = {}): string {
 }
 
 export const datastoreRoutes: Routes = {
+  "GET /datastores/:type/versions/:version": ({ param }) => {
+    const name = versionOf({ type: param("type"), version: param("version") });
+    return ok({ version: { id: versionId(name), name, version: name } });
+  },
   "GET /datastores/:type/versions/:version/parameters": ({ param }) => {
     const datastore_version_id = versionId(versionOf({ type: param("type"), version: param("version") }));
     const parameters = [...PARAMETERS].map(([name, rule]) => ({

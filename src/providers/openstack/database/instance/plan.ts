@@ -29,9 +29,8 @@ export function plan(planning: Planning<InstanceSchema>): void {
   refuseDowngrade(prior.datastore[0]?.version, known(planned.datastore)[0]?.version);
   if (changes("database")) planDatabases(prior, planning);
 
-  const swapsGroup = changes("configuration_id") && planned.configuration_id && prior.configuration_id;
-  if (changes("flavor_id") || changes("datastore") || swapsGroup) {
-    warn("The database will restart", `${prior.id} keeps its data, but is out of service for a while.`);
+  if (changes("flavor_id") || changes("datastore") || changes("configuration_id")) {
+    warn("The database may restart", `${prior.id} keeps its data, but is out of service if it does.`);
   }
 }
 

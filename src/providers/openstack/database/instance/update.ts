@@ -3,7 +3,8 @@ import { isUuid } from "../../checks.ts";
 import type { Call, Cloud } from "../../client/index.ts";
 import { isRefusal } from "../../errors.ts";
 import { checkForGuest } from "../accounts.ts";
-import { type Instance, instances } from "../api.ts";
+import { type Instance, instances, versionsOf } from "../api.ts";
+import type { Datastore } from "../datastore.ts";
 import { faultOf, onceIdle, onceReady, restartAdvice, whenRunning } from "../status.ts";
 import { addDatabases, changeUsers } from "./contents.ts";
 import { checkGroup } from "./group.ts";
@@ -20,13 +21,14 @@ export async function update(cloud: Cloud, change: Update<InstanceSchema>): Prom
   if (changed.has("name")) await rename(cloud, id, values.name);
   if (changed.has("size")) await grow(cloud, id, values.size);
   if (changed.has("flavor_id") && values.flavor_id) await changeFlavor(cloud, id, values.flavor_id);
-  if (regroups) {
-    await setGroup(cloud, id, undefined);
-    if (changed.has("datastore") && datastore) {
-      await upgrade(cloud, id, datastore.version);
-      save({ datastore: values.datastore });
-    }
-    const { status } = await setGroup(cloud, id, values.configuration_id || undefined);
+  if (regroups && datastore) {
+    const version = await versionName(cloud, datastore);
+    const group = values.configuration_id || undefined;
+    const now = await onceIdle(cloud, id);
+    if (now.configuration?.id !== group) await setGroup(cloud, id, undefined);
+    if (changed.has("datastore")) await upgrade(cloud, id, version);
+    save({ datastore: values.datastore });
+    const { status } = await setGroup(cloud, id, group);
     if (status === "RESTART_REQUIRED") warn("The new settings await a restart", restartAdvice(id), "configuration_id");
   }
   if (changed.has("database")) {
@@ -101,13 +103,16 @@ function changeFlavor(cloud: Cloud, id: string, flavorRef: string): Promise<Inst
   });
 }
 
-async function upgrade(cloud: Cloud, id: string, version: string): Promise<void> {
-  const before = (await cloud.get(instances, id)).datastore?.version;
-  await run(cloud, id, {
+async function versionName(cloud: Cloud, { type, version }: Datastore): Promise<string> {
+  return isUuid(version) ? (await cloud.get(versionsOf(type), version)).name : version;
+}
+
+function upgrade(cloud: Cloud, id: string, version: string): Promise<Instance> {
+  return run(cloud, id, {
     what: `upgrade the instance to ${version}`,
     request: edit(id, { datastore_version: version }),
     status: "UPGRADE",
-    isDone: ({ datastore }) => (isUuid(version) ? datastore?.version !== before : datastore?.version === version),
+    isDone: ({ datastore }) => datastore?.version === version,
   });
 }
 
