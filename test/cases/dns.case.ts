@@ -45,15 +45,15 @@ resource "openstack_dns_recordset_v2" "www" {
   project_id  = var.own
 }
 resource "openstack_dns_recordset_v2" "text" {
-  zone_id = openstack_dns_zone_v2.main.id
-  name    = local.zone
-  type    = "TXT"
-  records = ["token=abc", "\\"v=spf1 -all\\""]
+  zone_id     = openstack_dns_zone_v2.main.id
+  name        = local.zone
+  records     = ["token=abc", "\\"v=spf1 -all\\""]
+  value_specs = { type = "TXT" }
 }
 resource "openstack_dns_transfer_request_v2" "given" {
-  zone_id           = openstack_dns_zone_v2.given.id
-  target_project_id = var.own
-  description       = "Yours"
+  zone_id     = openstack_dns_zone_v2.given.id
+  description = "Yours"
+  value_specs = { target_project_id = var.own }
 }
 resource "openstack_dns_quota_v2" "main" {
   project_id        = var.name
@@ -86,10 +86,9 @@ resource "openstack_dns_zone_v2" "main" {
 }
 resource "openstack_dns_zone_v2" "copy" {
   name                 = "copy-\${local.zone}"
-  type                 = "SECONDARY"
   masters              = ["127.0.0.1:5354"]
   disable_status_check = true
-  value_specs          = {}
+  value_specs          = { type = "SECONDARY" }
 }
 resource "openstack_dns_recordset_v2" "www" {
   zone_id = openstack_dns_zone_v2.main.id
@@ -104,12 +103,13 @@ resource "openstack_dns_recordset_v2" "text" {
   type                 = "TXT"
   records              = ["\\"token=abc\\"", "\\"v=spf1 -all\\""]
   disable_status_check = false
-  value_specs          = {}
+  value_specs          = { type = "TXT" }
 }
 resource "openstack_dns_transfer_request_v2" "given" {
   zone_id              = openstack_dns_zone_v2.given.id
+  target_project_id    = var.own
   disable_status_check = false
-  value_specs          = {}
+  value_specs          = { target_project_id = var.own }
 }
 resource "openstack_dns_quota_v2" "main" {
   project_id   = var.name
@@ -147,7 +147,7 @@ export const dns: Case = {
         const www = await cloud("dns_recordset_v2.www");
         expect(www).toMatchObject({ type: "AAAA", ttl: 300, description: "Web", status: "ACTIVE" });
         expect(www.records.sort()).toEqual(["2001:db8::1", "2001:db8::2"]);
-        expect(await cloud("dns_recordset_v2.text")).toMatchObject({ ttl: null, project_id: vars.own });
+        expect(await cloud("dns_recordset_v2.text")).toMatchObject({ type: "TXT", ttl: null, project_id: vars.own });
         expect(await cloud("dns_zone_share_v2.demo")).toMatchObject({ target_project_id: vars.demo });
         expect(await cloud("dns_transfer_request_v2.given")).toMatchObject({
           status: "COMPLETE",
@@ -205,7 +205,12 @@ export const dns: Case = {
       },
     },
   ],
-  recordsOnImport: ["dns_transfer_accept_v2.given", "dns_zone_v2.copy"],
+  recordsOnImport: [
+    "dns_recordset_v2.text",
+    "dns_transfer_accept_v2.given",
+    "dns_transfer_request_v2.given",
+    "dns_zone_v2.copy",
+  ],
   withoutDeletion: ["dns_quota_v2.main"],
   leavesOut: { "dns_transfer_request_v2.key": "Designate chooses it, so a plan refuses one that is set." },
 };
