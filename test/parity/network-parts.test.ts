@@ -218,6 +218,39 @@ test("a port forwarding needs a router, holds its floating IP, and goes with its
   );
 });
 
+test("a segment is the administrator's, has an id of its own, and is held by its subnets", async () => {
+  const { network } = admin;
+  const { id: network_id } = await makeNetwork(demo.network);
+  const segment = { network_id, network_type: "vxlan" };
+  await refused(demo.network.post("/segments", { segment }), 403, "PolicyNotAuthorized");
+  await refused(network.post("/segments", { segment: { ...segment, network_id: NO_SUCH_ID } }), 404, "NetworkNotFound");
+  const { id, segmentation_id, ...rest } = await make(network, "/segments", "segment", segment);
+  expect(rest).toMatchObject({ name: null, physical_network: null });
+  await refused(network.post("/segments", { segment: { ...segment, segmentation_id } }), 409, "TunnelIdInUse");
+  const path = `/segments/${id}`;
+  await refused(network.put(path, { segment: { network_type: "vlan" } }), 400, "HTTPBadRequest", "read-only");
+  await refused(demo.network.get(path), 404, "SegmentNotFound");
+
+  const routed = { network_id, segment_id: id, ip_version: 4, cidr: "10.1.0.0/24" };
+  const subnet = await make(network, "/subnets", "subnet", routed);
+  await refused(network.delete(path), 409, "SegmentInUse", subnet.id);
+});
+
+test("a project's quotas are the administrator's to set, and stay above its usage", async () => {
+  const { network } = admin;
+  const project_id = uniqueName();
+  const path = `/quotas/${project_id}`;
+  const defaults = await succeeds(network.get(path));
+  await refused(demo.network.put(`/quotas/${demo.projectId}`, { quota: {} }), 403, "PolicyNotAuthorized");
+  await refused(network.put(path, { quota: { port: -2 } }), 400, "HTTPBadRequest", "too small");
+  await makeNetwork(network, { project_id });
+  await refused(network.put(path, { quota: { network: 0 } }), 400, "HTTPBadRequest", "network");
+  expect(await succeeds(network.put(path, { quota: { network: 1 } }))).toEqual({ ...defaults, network: 1 });
+  await refused(network.post("/networks", { network: { project_id } }), 409, "OverQuota");
+  await succeeds(network.delete(path), 204);
+  expect(await succeeds(network.get(path))).toEqual(defaults);
+});
+
 test("a port's revision guards its groups, but a subnet's does not follow its routes", async () => {
   const { id, network_id, revision_number } = await makeSubnet(demo.network);
   const put = (destination: string) =>

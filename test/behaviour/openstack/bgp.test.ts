@@ -1,8 +1,9 @@
+import { randomInt } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { useCloud } from "../../support/fine-points.ts";
+import { neutronRefusal, useCloud } from "../../support/fine-points.ts";
 import { hasParts, onLab } from "../../support/target.ts";
 
-const { target, admin, blank, make, rewrite, writesOf } = useCloud();
+const { target, admin, blank, make, intercept, rewrite, writesOf } = useCloud();
 const [PEER, SPEAKER, VPN] = ["networking_bgp_peer_v2", "networking_bgp_speaker_v2", "bgpvpn_v2"];
 const [NETWORK_LINK, ROUTER_LINK, PORT_LINK] = ["network", "router", "port"].map((it) => `bgpvpn_${it}_associate_v2`);
 const REMOTE = { peer_ip: "192.0.2.1", remote_as: 65001 };
@@ -92,6 +93,20 @@ describe.runIf(hasParts(["bgp"]))("a BGP peer", () => {
     await peer.apply({ ...signed, password_wo: "four" });
     expect(sent).toEqual(["one", undefined, "two", "three", "four"]);
   });
+
+  test("keeps a write-only password out of state, also where a plain one was", async () => {
+    const signed = { ...REMOTE, auth_type: "md5" };
+    const peer = await admin.make(PEER, { ...signed, password: "secret 1" });
+    await peer.apply({ ...signed, password_wo: "secret 2", password_wo_version: 1 });
+    expect(JSON.stringify(await peer.refresh())).not.toContain("secret");
+    expect((await peer.plan()).action).toBe("none");
+  });
+
+  test.runIf(!onLab).each(["password", "password_wo"])("hides a %s that the cloud quotes", async (argument) => {
+    intercept(/^POST .*bgp-peers/, () => neutronRefusal(400, "HTTPBadRequest", "'correct horse' is too weak"));
+    const config = { ...REMOTE, auth_type: "md5", [argument]: "correct horse" };
+    await expect(admin.make(PEER, config)).rejects.toThrow("'***' is too weak");
+  });
 });
 
 describe.runIf(hasParts(["bgpvpn"]))("a BGP VPN", () => {
@@ -142,5 +157,27 @@ describe.runIf(hasParts(["bgpvpn"]))("a BGP VPN", () => {
       advertise_fixed_ips: false,
       routes: [{ ...route, local_pref: null }],
     });
+  });
+});
+
+describe.runIf(hasParts(["taas"]))("a tap mirror", () => {
+  const TAP = "taas_tap_mirror_v2";
+  // A tunnel id is unique in its project, which other tests share.
+  const mirrorOfNewPort = async () => ({ ...MIRROR, port_id: await portId(), directions: [{ in: randomInt(1, 1e9) }] });
+
+  test("names the holder of its tunnel id, and offers to import only one of the same port", async () => {
+    const config = await mirrorOfNewPort();
+    const id = await idOf(TAP, config);
+    await expect(make(TAP, config)).rejects.toThrow(`tofu import ADDRESS ${id}`);
+    const elsewhere = { ...MIRROR, port_id: await portId(), directions: [{ out: config.directions[0].in }] };
+    await expect(make(TAP, elsewhere)).rejects.toThrow(`Tap mirror ${id}, of port ${config.port_id}, has that`);
+  });
+
+  test("is not replaced for the incumbent's 0, and leaves state with its port", async () => {
+    const mirror = await make(TAP, await mirrorOfNewPort());
+    await mirror.inherit({ ...mirror.state, directions: [{ ...mirror.config.directions[0], out: 0 }] });
+    expect((await mirror.plan()).action).toBe("none");
+    await target.api.remove(`network/ports/${mirror.state.port_id}`);
+    expect(await mirror.refresh()).toBeNull();
   });
 });

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { randomInt } from "node:crypto";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { useCloud } from "../../support/fine-points.ts";
 import { onLab, uniqueName } from "../../support/target.ts";
 
@@ -236,6 +237,96 @@ describe("QoS rules", () => {
     expect(network.state.qos_policy_id).toBe(policy.state.id);
     expect((await network.plan()).action).toBe("none");
   });
+});
+
+describe("a port forwarding", () => {
+  const FORWARDING = "networking_portforwarding_v2";
+
+  /** A forwarding's arguments, and a function that makes the router interface that it needs. */
+  async function unlinked() {
+    const { network_id, subnet_id } = await subnet();
+    const [outside] = await target.api.get("network/networks?name=public");
+    const router_id = await idOf("networking_router_v2", { external_network_id: outside.id });
+    const link = await resource("networking_router_interface_v2");
+    const port = (await make("networking_port_v2", { network_id })).state;
+    const config = {
+      floatingip_id: await idOf("networking_floatingip_v2", { pool: "public" }),
+      protocol: "tcp",
+      external_port: 2222,
+      internal_port_id: port.id,
+      internal_ip_address: port.all_fixed_ips[0],
+      internal_port: 22,
+    };
+    return { config, connect: () => link.apply({ router_id, subnet_id }) };
+  }
+
+  test("is not taken over, changes one field at a time, and leaves state with its port", async () => {
+    const { config, connect } = await unlinked();
+    await connect();
+    const forwarding = await make(FORWARDING, { ...config, description: "SSH" });
+    const { id } = forwarding.state;
+    await expect(make(FORWARDING, { ...config, protocol: "TCP", internal_port: 23 })).rejects.toThrow(
+      `import ADDRESS ${config.floatingip_id}/${id}`,
+    );
+    await expect(make(FORWARDING, { ...config, external_port: 2223 })).rejects.toThrow("internal_port_range");
+
+    await forwarding.apply(config);
+    await forwarding.apply({ ...config, internal_port: 23 });
+    await forwarding.apply({ ...config, internal_port: 23, protocol: "udp" });
+    expect(await target.api.get(`network/floatingips/${config.floatingip_id}/port_forwardings`)).toMatchObject([
+      { id, description: "", protocol: "udp", external_port: 2222, internal_port: 23 },
+    ]);
+    await target.api.remove(`network/ports/${config.internal_port_id}`);
+    expect(await forwarding.refresh()).toBeNull();
+  });
+
+  test.runIf(!onLab)("waits for an interface that is made in the same apply", async () => {
+    const { config, connect } = await unlinked();
+    let tries = 0;
+    intercept(/^POST .*port_forwardings/, async () => void (++tries === 2 && (await connect())));
+    expect((await make(FORWARDING, config)).state.external_port).toBe(2222);
+    expect(tries).toBe(2);
+  });
+});
+
+describe("a segment", () => {
+  const SEGMENT = "networking_segment_v2";
+
+  test.for([
+    ["tunnel", () => ({ network_type: "vxlan", segmentation_id: randomInt(10_000, 10_000_000) })],
+    ["flat one", () => ({ network_type: "flat", physical_network: uniqueName() })],
+  ] as const)("is not taken over, and another network's %s is not offered for import", async ([, choose]) => {
+    const config = { network_id: await idOf("networking_network_v2"), ...choose() };
+    const { id } = (await admin.make(SEGMENT, config)).state;
+    await expect(admin.make(SEGMENT, config)).rejects.toThrow(`import ADDRESS ${id}`);
+    const elsewhere = { ...config, network_id: await idOf("networking_network_v2") };
+    await expect(admin.make(SEGMENT, elsewhere)).rejects.toThrow(/^(?!.*import ADDRESS).*is in use/s);
+  });
+
+  test("keeps the id that Neutron chose through a change", async () => {
+    const config = { network_id: await idOf("networking_network_v2"), network_type: "vxlan" };
+    const segment = await admin.make(SEGMENT, { ...config, name: "rack", description: "The first" });
+    const { id, segmentation_id } = segment.state;
+    expect(segmentation_id).toBeGreaterThan(0);
+    await segment.apply(config);
+    expect(await target.admin.get(`network/segments/${id}`)).toMatchObject({
+      segmentation_id,
+      name: "",
+      description: "",
+    });
+  });
+});
+
+test("a quota sets only the limits that it names, and they outlast it", async () => {
+  // Neutron keeps quotas for any id, without asking Keystone.
+  const project_id = uniqueName();
+  const path = `network/quotas/${project_id}`;
+  onTestFinished(async () => void (await target.admin.send("DELETE", path)));
+  await target.admin.put(path, { quota: { router: 3 } });
+  const quota = await admin.blank("networking_quota_v2");
+  expect(await quota.apply({ project_id, port: 0, network: -1 })).toMatchObject({ router: 3 });
+  await quota.destroy();
+  expect(await target.admin.get(path)).toMatchObject({ port: 0, network: -1, router: 3 });
 });
 
 test("an address group takes single addresses, and shows one that was added elsewhere", async () => {
