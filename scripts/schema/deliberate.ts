@@ -44,6 +44,10 @@ export const DELIBERATE: readonly Deliberate[] = [
     lines: /^resource (taas_tap_mirror_v2\.directions: least is 0|vpnaas_site_connection_v2\.psk: use is optional),/,
   },
   {
+    reason: "Validation requires these: the block itself, and the password or its write-only form.",
+    lines: /^resource db_((configuration|instance)_v1\.datastore: least is 0|user_v1\.password: use is optional),/,
+  },
+  {
     reason: "These are results, which the incumbent accepts as arguments and ignores.",
     lines: /^data compute_instance_v2\.(user_data: use is computed|network(: type is \[list|\.\w+: missing))/,
   },

@@ -96,6 +96,11 @@ describe.runIf(hasParts(["trove"]))("an instance", () => {
     expect((await instance.plan()).action).toBe("none");
     expect(await shown()).toMatchObject(upgraded);
     expect(await namesIn(id, "databases")).toEqual(["shop"]);
+
+    const older = (await target.api.get(`trove/configurations/${first.state.id}`)).datastore_version_id;
+    const back = edit(instance, { datastore: mysql(older), configuration_id: null });
+    await expect(back).rejects.toThrow("cannot go back to 8.0");
+    expect(await shown()).toMatchObject(upgraded);
   }, 300_000);
 
   test("holds databases beyond a page, and users that differ by host, and takes none over", async () => {

@@ -35,7 +35,7 @@ export function plan(planning: Planning<InstanceSchema>): void {
 }
 
 /** Trove would start the older software on the newer one's files. */
-function refuseDowngrade(from: string | undefined, to: string | typeof UNKNOWN | undefined): void {
+export function refuseDowngrade(from: string | undefined, to: string | typeof UNKNOWN | undefined): void {
   if (from === undefined || typeof to !== "string") return;
   const [old, wanted] = [from, to].map((name) => /^(?:[a-z]+[-_ ]?)?(\d+(?:\.\d+)*)$/i.exec(name)?.[1]);
   if (!old || !wanted || wanted.localeCompare(old, "en", { numeric: true }) >= 0) return;

@@ -8,6 +8,7 @@ import type { Datastore } from "../datastore.ts";
 import { faultOf, onceIdle, onceReady, restartAdvice, whenRunning } from "../status.ts";
 import { addDatabases, changeUsers } from "./contents.ts";
 import { checkGroup } from "./group.ts";
+import { refuseDowngrade } from "./plan.ts";
 import type { InstanceSchema } from "./schema.ts";
 
 export async function update(cloud: Cloud, change: Update<InstanceSchema>): Promise<void> {
@@ -17,16 +18,18 @@ export async function update(cloud: Cloud, change: Update<InstanceSchema>): Prom
   const regroups = changed.has("configuration_id") || changed.has("datastore");
   if (changed.has("user")) for (const user of config.user) checkForGuest(datastore?.type, user);
   if (regroups) await checkGroup(cloud, values);
+  const version = changed.has("datastore") && datastore ? await versionName(cloud, datastore) : undefined;
+  // A plan cannot compare versions that are given by id.
+  if (version) refuseDowngrade((await cloud.get(instances, id)).datastore?.version ?? undefined, version);
 
   if (changed.has("name")) await rename(cloud, id, values.name);
   if (changed.has("size")) await grow(cloud, id, values.size);
   if (changed.has("flavor_id") && values.flavor_id) await changeFlavor(cloud, id, values.flavor_id);
-  if (regroups && datastore) {
-    const version = await versionName(cloud, datastore);
+  if (regroups) {
     const group = values.configuration_id || undefined;
     const now = await onceIdle(cloud, id);
     if (now.configuration?.id !== group) await setGroup(cloud, id, undefined);
-    if (changed.has("datastore")) await upgrade(cloud, id, version);
+    if (version) await upgrade(cloud, id, version);
     save({ datastore: values.datastore });
     const { status } = await setGroup(cloud, id, group);
     if (status === "RESTART_REQUIRED") warn("The new settings await a restart", restartAdvice(id), "configuration_id");
