@@ -129,7 +129,9 @@ async function expectImports(workspace: Workspace, entries) {
     if (example.importId === "<id>") {
       expect(attributes.id, `${entry.path} should name its id's parts in an "# Import id:" line.`).not.toContain("/");
     }
-    return { to, id: example.importId.replace(/<(\w+)>/g, (_, name) => attributes[name]) };
+    // An object whose id starts with its parent's has no attribute for the rest.
+    const ownPart = attributes.id.split("/").at(-1);
+    return { to, id: example.importId.replace(/<(\w+)>/g, (_, name) => attributes[name] ?? ownPart) };
   });
   const resources = state.resources.filter((resource) => !imports.some(({ to }) => to === addressOf(resource)));
   workspace.write("terraform.tfstate", JSON.stringify({ ...state, resources }));
