@@ -16,7 +16,3 @@ resource "openstack_db_instance_v1" "shared" {
 output "database_instance_id" {
   value = openstack_db_instance_v1.shared.id
 }
-
-output "database_password" {
-  value = "correct horse"
-}
