@@ -3,7 +3,8 @@ import type { Spec } from "./spec.ts";
 
 /**
  * Whether two values mean the same. An unknown is the same as nothing, not even itself.
- * A legacy type cannot tell null from `""`, `0`, `false` or an empty collection, so neither can we.
+ * A legacy type cannot tell null from `""`, `0`, `false` or an empty collection, so neither can we,
+ * unless the field is `exact`.
  */
 export function equivalent(spec: Spec, a: Value, b: Value, legacy: boolean): boolean {
   if (!isKnown(a) || !isKnown(b)) return false;
@@ -12,7 +13,7 @@ export function equivalent(spec: Spec, a: Value, b: Value, legacy: boolean): boo
 
 /** A text that is equal for values that mean the same. */
 function meaning(spec: Spec, written: Value, legacy: boolean): string {
-  const isAbsent = (value: Value): boolean => (legacy ? isZero(value) : value === null);
+  const isAbsent = (value: Value): boolean => (legacy && !spec.exact ? isZero(value) : value === null);
   if (isAbsent(written)) return "null";
   const value = spec.canonical ? spec.canonical(written) : written;
   if (isAbsent(value)) return "null";

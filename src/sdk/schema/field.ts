@@ -61,6 +61,11 @@ export class Field<T> {
     return this.#with({ unreadable: true });
   }
 
+  /** In a legacy type, `false` or `0` is a value, and differs from null. It always does in a strict one. */
+  exact(): Field<T> {
+    return this.#with({ exact: true });
+  }
+
   /** Its name in the cloud's API, for `toWire` and `fromWire`. */
   wire(name: string): Field<T> {
     return this.#with({ wire: name });

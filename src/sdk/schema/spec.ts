@@ -19,6 +19,7 @@ export interface Spec {
   readonly deprecated?: string;
   readonly replaces?: boolean;
   readonly unreadable?: boolean;
+  readonly exact?: boolean;
   readonly local?: boolean;
   readonly wire?: string;
   readonly maxItems?: number;

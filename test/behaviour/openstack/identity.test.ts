@@ -173,6 +173,39 @@ describe("a user", () => {
     expect(await logsIn("password", { user: { id: user.state.id, password: "only-this" } })).toBe(true);
   });
 
+  test("goes from each of true, false and unset to each other, and its rules follow", async () => {
+    const user = await named("user", {
+      password: "only-this",
+      multi_factor_auth_rule: [{ rule: ["password", "totp"] }],
+    });
+    for (const enabled of [true, null, false, true, false, null]) {
+      await user.apply({ ...user.config, multi_factor_auth_enabled: enabled });
+      expect((await get("user", user)).options.multi_factor_auth_enabled ?? null).toBe(enabled);
+      expect(await logsIn("password", { user: { id: user.state.id, password: "only-this" } })).toBe(enabled === false);
+      expect((await user.plan()).action).toBe("none");
+    }
+  });
+
+  test("has its rules switched on again, if that was undone elsewhere", async () => {
+    const user = await named("user", { multi_factor_auth_rule: [{ rule: ["password", "totp"] }] });
+    await patch("user", user, { options: { multi_factor_auth_enabled: false } });
+    await user.apply();
+    expect((await get("user", user)).options).not.toHaveProperty("multi_factor_auth_enabled");
+  });
+
+  test("without rules plans nothing between false and unset, and its first rules apply", async () => {
+    const user = await named("user", { multi_factor_auth_enabled: false });
+    const { name } = user.config;
+    expect((await user.plan({ name })).action).toBe("none");
+    await user.apply({ name, multi_factor_auth_rule: [{ rule: ["password", "totp"] }] });
+    expect((await get("user", user)).options).not.toHaveProperty("multi_factor_auth_enabled");
+
+    const other = await named("user");
+    await other.inherit({ ...other.state, multi_factor_auth_enabled: false });
+    expect((await other.plan()).action).toBe("none");
+    expect(other.state.multi_factor_auth_enabled).toBe(false);
+  });
+
   test("manages the extra fields that it names, however they are spelt", async () => {
     const user = await named("user", { extra: { "cost-centre": "7" } });
     await patch("user", user, { theirs: "x", options: { lock_password: true } });

@@ -48,6 +48,7 @@ const schema = {
 export const applicationCredential: OpenStackResource = openstackResource({
   type: "openstack_identity_application_credential_v3",
   description: "Lets a program log in as the provider's user, in its project, without the user's password.",
+  global: true,
   schema,
   conflicts: [["secret", "secret_wo"]],
 

@@ -14,6 +14,7 @@ const schema = {
 export const ec2Credential: OpenStackResource = openstackResource({
   type: "openstack_identity_ec2_credential_v3",
   description: "A pair of keys for S3 and other APIs in Amazon's style. Its id is its access key.",
+  global: true,
   schema,
 
   async create(cloud, { values, save }) {

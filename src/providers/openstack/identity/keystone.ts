@@ -1,6 +1,6 @@
 import { fromWire, type ResourceDefinition, type Schema, type State, toWire } from "../../../sdk/index.ts";
 import type { Cloud, CreateOptions, Fields, Kind } from "../client/index.ts";
-import { type OpenStackResource, openstackResource } from "../declare.ts";
+import { type OpenStackDefinition, type OpenStackResource, openstackResource } from "../declare.ts";
 import { collision, isRefusal } from "../errors.ts";
 import type { KeystoneObject } from "./api.ts";
 
@@ -11,7 +11,7 @@ const MOST_NAMED = 5;
 type Step = "create" | "read" | "update" | "delete";
 
 interface KeystoneDefinition<S extends Schema>
-  extends Omit<ResourceDefinition<Cloud, S>, Step>,
+  extends Omit<OpenStackDefinition<S>, Step>,
     Partial<Pick<ResourceDefinition<Cloud, S>, Step>> {
   readonly kind: Kind<KeystoneObject>;
 }
@@ -20,6 +20,7 @@ interface KeystoneDefinition<S extends Schema>
 export function keystoneResource<S extends Schema>(definition: KeystoneDefinition<S>): OpenStackResource {
   const { kind, schema } = definition;
   return openstackResource<S>({
+    global: true,
     async create(cloud, { values, save }) {
       const { id } = await createUnique(cloud, kind, toWire(schema, values));
       save({ id } as Partial<State<S>>);

@@ -26,6 +26,7 @@ export const registeredLimit: OpenStackResource = keystoneResource({
   type: "openstack_identity_registered_limit_v3",
   description: "The default of a limit in a region. Keystone refuses to change it while any project has its own.",
   kind: registeredLimits,
+  global: false,
   schema: registeredSchema,
   async create(cloud, { values, save }) {
     save({ id: await createLimit(cloud, registeredLimits, toWire(registeredSchema, values)) });
@@ -52,6 +53,7 @@ export const limit: OpenStackResource = keystoneResource({
   type: "openstack_identity_limit_v3",
   description: "A project's or a domain's own value for a registered limit.",
   kind: limits,
+  global: false,
   schema,
   validate: (config) => requireOneOf(config, "project_id", "domain_id"),
 

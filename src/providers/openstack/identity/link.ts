@@ -28,6 +28,7 @@ export function linkResource<S extends Schema>(definition: LinkDefinition<S>): O
 
   return openstackResource<S>({
     ...definition,
+    global: true,
     async create(cloud, { values, save }) {
       // Keystone accepts the PUT either way, and a destroy would then take away what somebody else has given.
       if (await exists(cloud, values)) throw collision(`This ${noun}`, idOf(values));

@@ -19,7 +19,7 @@ const flags = {
   ignore_change_password_upon_first_use: option("Whether the user may keep a password that an administrator has set."),
   ignore_password_expiry: option("Whether the password lasts for ever."),
   ignore_lockout_failure_attempts: option("Whether failed logins never lock the user out."),
-  multi_factor_auth_enabled: option("Whether the rules apply. They do unless the user was given `false`."),
+  multi_factor_auth_enabled: option("Whether the rules apply. They do unless the user was given `false`.").exact(),
 };
 const FLAGS = Object.keys(flags) as (keyof typeof flags)[];
 
@@ -54,9 +54,17 @@ type Config = Values<typeof schema>;
 export const user: OpenStackResource = openstackResource({
   type: "openstack_identity_user_v3",
   description: "A user. Deleting it also deletes its credentials, memberships and role assignments.",
+  global: true,
   schema,
   conflicts: [["password", "password_wo"]],
-  plan: ({ planned }) => requireName(planned),
+
+  plan({ prior, planned }) {
+    requireName(planned);
+    const { multi_factor_auth_enabled: wanted, multi_factor_auth_rule: rules } = planned;
+    if (prior && isIdleDifference(prior.multi_factor_auth_enabled, wanted, rules)) {
+      planned.multi_factor_auth_enabled = prior.multi_factor_auth_enabled;
+    }
+  },
 
   async create(cloud, { values, config, save }) {
     // A create turns "-" and ":" in a key into "_", and an update does not.
@@ -80,7 +88,7 @@ export const user: OpenStackResource = openstackResource({
       description: null,
       default_project_id: null,
       ...fromWire(schema, found),
-      ...reportOptions(found),
+      ...reportOptions(found, state),
       extra: managedEntries(extraOf(found), state.extra, imported),
     };
   },
@@ -119,12 +127,23 @@ function optionsOf(config: Config): Fields {
   };
 }
 
-function reportOptions({ options }: User): Partial<Config> {
+function reportOptions({ options }: User, { multi_factor_auth_enabled: known }: Config): Partial<Config> {
   if (!options) return {};
+  const rules = (options.multi_factor_auth_rules ?? []).map((rule) => ({ rule }));
+  const isIdle = isIdleDifference(known, options.multi_factor_auth_enabled, rules);
   return {
     ...Object.fromEntries(FLAGS.map((flag) => [flag, options[flag] ?? null])),
-    multi_factor_auth_rule: (options.multi_factor_auth_rules ?? []).map((rule) => ({ rule })),
+    ...(isIdle && { multi_factor_auth_enabled: known }),
+    multi_factor_auth_rule: rules,
   };
+}
+
+/**
+ * `false` switches a user's rules off, and unset leaves them on. Without rules the two are alike, and inherited state
+ * may hold either.
+ */
+function isIdleDifference(a: unknown, b: unknown, rules: unknown): boolean {
+  return !a && !b && Array.isArray(rules) && rules.length === 0;
 }
 
 function extraOf(found: User): Record<string, string> {
