@@ -212,7 +212,7 @@ describe.skipIf(onLab)("shared and single reads", () => {
 });
 
 describe.skipIf(onLab)("an apply", () => {
-  const { target, run, requestsOf } = useRuns();
+  const { target, run, requestsOf, intercept } = useRuns();
   const RULE = "networking_secgroup_rule_v2";
 
   test("makes ten rules with one look and one POST", async () => {
@@ -227,6 +227,22 @@ describe.skipIf(onLab)("an apply", () => {
       const stored = await target.api.get(`network/security-group-rules/${state.id}`);
       expect([state.port_range_min, stored.port_range_min]).toEqual([100 + index, 100 + index]);
     }
+  });
+
+  test("deletes the rules of one group side by side", async () => {
+    const { make } = await run();
+    const group = await make("networking_secgroup_v2", { name: "bulk" });
+    const rules = await times(10, (index) => make(RULE, rule(group, 100 + index)));
+    // No delete is answered until all have arrived, which a lock on the group would prevent.
+    const held: (() => void)[] = [];
+    intercept(/^DELETE/, async () => {
+      await new Promise<void>((release) => {
+        if (held.push(release) === rules.length) for (const each of held) each();
+      });
+    });
+    await Promise.all(rules.map((each) => each.destroy()));
+    const left = await target.api.get(`network/security-group-rules?security_group_id=${group.state.id}`);
+    expect(left.filter(({ direction }) => direction === "ingress")).toEqual([]);
   });
 
   test.each([
