@@ -48,6 +48,10 @@ export const DELIBERATE: readonly Deliberate[] = [
     lines: /^resource db_((configuration|instance)_v1\.datastore: least is 0|user_v1\.password: use is optional),/,
   },
   {
+    reason: "Validation requires an order's block.",
+    lines: /^resource keymanager_order_v1\.meta: least is 0,/,
+  },
+  {
     reason: "These are results, which the incumbent accepts as arguments and ignores.",
     lines: /^data compute_instance_v2\.(user_data: use is computed|network(: type is \[list|\.\w+: missing))/,
   },

@@ -10,7 +10,9 @@ async function emptied({ line, forward }) {
   const reply = await forward();
   if (!reply.ok || reply.status === 204 || line.startsWith("HEAD") || line.endsWith("/extensions")) return reply;
   const body = await reply.json();
-  for (const key of Object.keys(body)) if (!body.id && key !== "versions" && Array.isArray(body[key])) body[key] = [];
+  // Barbican's objects have a URL in place of an id.
+  const isObject = body.id || body.container_ref;
+  for (const key of Object.keys(body)) if (!isObject && key !== "versions" && Array.isArray(body[key])) body[key] = [];
   return Response.json(body, { headers: reply.headers });
 }
 
