@@ -6,7 +6,8 @@ import { NO_SUCH_ID } from "./target.ts";
 const target = useTarget();
 const [TEMPLATES, CLUSTERS] = ["magnum/clustertemplates", "magnum/clusters"];
 
-const at = (version: string) => ({ "openstack-api-version": `container-infra ${version}` });
+// Without `accept`, a refused version comes with no text.
+const at = (version: string) => ({ "openstack-api-version": `container-infra ${version}`, accept: "application/json" });
 const replace = (name: string, value: unknown) => ({ op: "replace", path: `/${name}`, value });
 
 async function refuses(status: number, message: string, ...request) {
@@ -39,8 +40,9 @@ describe.runIf(hasParts(["magnum"]))("Magnum", () => {
   test("a template takes a chosen id, checks what it names, and is patched with text", async () => {
     const [fields, uuid] = [await basics(), crypto.randomUUID()];
     const path = await make(TEMPLATES, { ...fields, uuid });
-    const defaults = { cluster_distro: "ubuntu", network_driver: "flannel", floating_ip_enabled: true, labels: null };
+    const defaults = { cluster_distro: "ubuntu", network_driver: "flannel", floating_ip_enabled: true };
     expect(await target.api.get(path)).toMatchObject({ uuid, ...defaults, updated_at: null });
+    expect((await target.api.get(path)).labels).toEqual({});
 
     await refuses(409, "already exists", "POST", TEMPLATES, { ...fields, uuid });
     await refuses(400, "(vm, None, kubernetes) not supported", "POST", TEMPLATES, { ...fields, image_id: "tiny" });
@@ -67,6 +69,15 @@ describe.runIf(hasParts(["magnum"]))("Magnum", () => {
     await refuses(400, "master_lb_enabled is False", "POST", CLUSTERS, { ...fields, master_count: 3 });
     await refuses(400, "to zero is not supported", "POST", CLUSTERS, { ...fields, node_count: 0 }, at("1.9"));
     await refuses(404, "Unable to find keypair none", "POST", CLUSTERS, { ...fields, keypair: "none" });
+    const { name } = await target.api.get(template);
+    const byName = [
+      `ClusterTemplate ${name} could not be found`,
+      "POST",
+      CLUSTERS,
+      { cluster_template_id: name },
+    ] as const;
+    await refuses(400, ...byName, at("1.9"));
+    await refuses(404, ...byName, at("1.10"));
 
     const cluster = await make(CLUSTERS, { ...fields, labels: { a: "1", b: 5, d: "4" } });
     expect(await settled(cluster, { status: "CREATE_COMPLETE" })).toMatchObject({

@@ -148,6 +148,25 @@ describe.runIf(!onLab)("on the simulator, a cluster", () => {
     expect(reader.warnings.join()).toContain("Policy doesn't allow it.");
   });
 
+  test("is waited for while it has no node groups, as it is made and as it is deleted", async () => {
+    const cluster_template_id = await templateId();
+    // As the lab answers in that moment.
+    const detail = "Invalid input for field/attribute master_count. Value: '0'. Value should be greater or equal to 1";
+    let [isBare, refusals] = [false, 0];
+    intercept(/\/clusters(\/[^/]+)?$/, ({ method }) => {
+      const wasBare = isBare;
+      isBare = method !== "GET";
+      if (isBare || !wasBare) return undefined;
+      refusals++;
+      return Response.json({ errors: [{ status: 400, detail }] }, { status: 400 });
+    });
+    const cluster = await make(CLUSTER, { name: "web", cluster_template_id });
+    const { id } = cluster.state;
+    await cluster.destroy();
+    expect(refusals).toBe(2);
+    expect((await target.api.send("GET", `magnum/clusters/${id}`)).status).toBe(404);
+  });
+
   test("is kept when its driver cannot upgrade, and reports a delete that fails", async () => {
     const heat = await make(TEMPLATE, await templateConfig({}, "fedora-coreos"));
     const other = await templateId();

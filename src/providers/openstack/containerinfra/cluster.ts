@@ -93,8 +93,11 @@ export const cluster: OpenStackResource = openstackResource({
   plan: planLabels,
 
   async create(cloud, { values, save }) {
+    const template = values.cluster_template_id;
     const body = {
       ...withoutZeroes(toWire(schema, { ...values, ...flavorsFrom(cloud, values) })),
+      // Magnum 2025.1 finds no template by its name here.
+      cluster_template_id: isUuid(template) ? template : (await cloud.get(templates, template)).uuid,
       node_count: values.node_count,
       // Left out, it would be 60.
       create_timeout: values.create_timeout || null,

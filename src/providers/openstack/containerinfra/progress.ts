@@ -1,6 +1,7 @@
 // Magnum's API hands a write to a conductor and answers at once. Until the conductor takes it up, a new object is not
 // found, and an old one shows the outcome of the write before. If the conductor refuses it, nobody is told.
 import { ApiError, type Cloud, type Kind, type Need } from "../client/index.ts";
+import { isRefusal } from "../errors.ts";
 import type { Built, Cluster } from "./api.ts";
 
 const isInProgress = ({ status }: Built): boolean => status?.endsWith("_IN_PROGRESS") ?? false;
@@ -22,9 +23,15 @@ export async function findBuilt<T extends Built>(cloud: Cloud, kind: Kind<T>, id
   }
 }
 
+/** A cluster's record is made before its node groups and deleted after them, and Magnum cannot show it without them. */
+function unlessBare(error: unknown): undefined {
+  if (isRefusal(error, 400) && error.reason.includes("attribute master_count")) return undefined;
+  throw error;
+}
+
 export async function awaitBuilt(cloud: Cloud, kind: Kind<Built>, id: string): Promise<void> {
   const object = await cloud.waitFor(`the ${kind.noun} ${id} to be built`, async () => {
-    const found = await findBuilt(cloud, kind, id);
+    const found = await findBuilt(cloud, kind, id).catch(unlessBare);
     return found?.status && !isInProgress(found) ? found : undefined;
   });
   if (hasFailed(object)) throw failure(kind, object);
@@ -71,9 +78,10 @@ export async function removeFully(
   if (!before) return;
   if (before.status !== "DELETE_IN_PROGRESS") await cloud.remove(kind, id, { needs });
   const hasMoved = movementSince(before);
-  await cloud.waitFor(`the ${kind.noun} ${id} to be deleted`, async () => {
+  const isGone = async (): Promise<true | undefined> => {
     const now = await findBuilt(cloud, kind, id);
     if (now && hasMoved(now) && now.status === "DELETE_FAILED") throw failure(kind, now);
     return now ? undefined : true;
-  });
+  };
+  await cloud.waitFor(`the ${kind.noun} ${id} to be deleted`, () => isGone().catch(unlessBare));
 }

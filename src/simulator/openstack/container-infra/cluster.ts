@@ -53,7 +53,7 @@ export function clusterRoutes(magnum: Magnum): Routes {
     "POST /clusters": (call) => {
       const fields = readNew(call.body, "cluster");
       const { node_count = 1, master_count = 1 } = fields;
-      const template = magnum.findTemplate(fields.cluster_template_id, call.caller);
+      const template = templateToBuild(magnum, call, fields.cluster_template_id);
       const cluster = newCluster(call, fields, template);
       checkClusterType(template);
       checkMasters(master_count);
@@ -110,6 +110,13 @@ export function clusterRoutes(magnum: Magnum): Routes {
       return noContent();
     },
   };
+}
+
+/** A name will not do: the check of the control plane's size looks the template up by id alone. */
+function templateToBuild(magnum: Magnum, { caller, version }: Call, id: string): Template {
+  const template = magnum.visibleTemplates(caller).find((row) => row.id === id);
+  if (template) return template;
+  throw (version.atLeast("1.10") ? notFound : badRequest)(`ClusterTemplate ${id} could not be found.`);
 }
 
 function newCluster({ caller }: Call, fields: ReturnType<typeof readNew>, template: Template): Cluster {

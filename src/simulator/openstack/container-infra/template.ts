@@ -86,6 +86,7 @@ export function templateRoutes(magnum: Magnum): Routes {
         name: `${id.slice(0, 8)}-template`,
         ...fields,
         id,
+        labels: fields.labels ?? {},
         network_driver: fields.network_driver ?? "flannel",
         cluster_distro: findImage(magnum, fields.image_id, caller)?.properties.os_distro ?? null,
         project_id: caller.projectId,
@@ -98,7 +99,7 @@ export function templateRoutes(magnum: Magnum): Routes {
       checkReferences(magnum, template, caller);
       if (template.public || template.hidden) requirePublisher(caller);
       if (templates.get(id)) throw conflict(`A ClusterTemplate with UUID ${id} already exists.`);
-      return created(view(templates.add(template)));
+      return created({ ...view(templates.add(template)), labels: fields.labels ?? null });
     },
 
     "PATCH /clustertemplates/:id": ({ param, caller, body }) => {
