@@ -97,9 +97,10 @@ test("an order is checked for its form at once, and for its algorithm later", as
   const { api } = target;
   const post = (meta: object) => api.send("POST", "secrets/orders", { type: "key", meta });
   await refused(post({ bit_length: 256 }), 400, "'algorithm' is required");
-  await refused(post({ algorithm: "aes", bit_length: 255 }), 400, "multiple of 8");
+  await refused(post({ algorithm: "aes", bit_length: 255 }), 400, "field value is not supported");
   const path = pathAt(await make("orders", { type: "key", meta: { algorithm: "aes", bit_length: 8 } }));
   await api.until("the order", async () => (await whole(api, path)).status !== "PENDING");
-  expect(await whole(api, path)).toMatchObject({ status: "ERROR", error_status_code: "400", meta: { name: null } });
+  expect(await whole(api, path)).toMatchObject({ status: "ERROR", error_status_code: "500", meta: { name: null } });
+  expect((await whole(api, path)).error_reason).toContain("failure seen - please contact site administrator");
   await refused(target.admin.send("GET", path), 404, "Order not found");
 });

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, randomBytes } from "node:crypto";
 import type { JsonObject } from "../../core/json.ts";
 import { accepted, type Call, type Caller, noContent, ok, type Routes } from "../api/call.ts";
-import { notFound } from "../api/errors.ts";
+import { badRequest, notFound } from "../api/errors.ts";
 import { oneOf, openObject } from "../api/schema.ts";
 import { addContainer } from "./container.ts";
 import { addSecret, fieldsOf, NEW_SECRET } from "./secret.ts";
@@ -11,11 +11,15 @@ import { invalid, pageOf, readBody } from "./wire.ts";
 const NEW = openObject({ type: oneOf("key", "asymmetric"), meta: NEW_SECRET }, "type", "meta");
 
 const DONE = { status: "ACTIVE", sub_status: "Unknown", sub_status_message: "Unknown" };
-const FAILED = {
-  status: "ERROR",
-  error_status_code: "400",
-  error_reason: "Process TypeOrder issue seen - Secret generate supported plugin not found..",
-};
+
+/** The store turns down an algorithm that it does not know. Any other failure comes later, and is not explained. */
+function failureOf({ algorithm }: SecretFields): JsonObject {
+  const isKnown = /^(aes|des|desede|hmacsha(1|256|384|512)|diffie_hellman|dsa|rsa|ec)$/i.test(algorithm ?? "");
+  const [error_status_code, reason] = isKnown
+    ? ["500", "failure seen - please contact site administrator."]
+    : ["400", "issue seen - Secret generate supported plugin not found.."];
+  return { status: "ERROR", error_status_code, error_reason: `Process TypeOrder ${reason}` };
+}
 
 export function orderRoutes(barbican: Barbican): Routes {
   const view = ({ id, created, updated, type, meta, creator_id, outcome }: Order): object => ({
@@ -46,8 +50,7 @@ export function orderRoutes(barbican: Barbican): Routes {
       if (meta.payload !== undefined) throw invalid("Order", `'payload' not allowed for ${type} type order`);
       const missing = (["algorithm", "bit_length"] as const).find((name) => !meta[name]);
       if (missing) throw invalid("Order", `'${missing}' is required field for ${type} type order`);
-      if (Number(meta.bit_length) % 8 !== 0)
-        throw invalid("Order", "Must be a positive integer that is a multiple of 8");
+      if (Number(meta.bit_length) % 8 !== 0) throw badRequest("Provided field value is not supported");
 
       const order: Order = {
         ...newStored(call.caller),
@@ -59,7 +62,7 @@ export function orderRoutes(barbican: Barbican): Routes {
       barbican.region.clock.later(() => {
         const generate = type === "key" ? generateKey : generatePair;
         const made = generate(barbican, call.caller, fields, meta.payload_content_type ?? "application/octet-stream");
-        Object.assign(order, { updated: timeOf(), outcome: made ? { ...DONE, ...made } : FAILED });
+        Object.assign(order, { updated: timeOf(), outcome: made ? { ...DONE, ...made } : failureOf(fields) });
       });
       return accepted({ order_ref: barbican.refOf("order", order.id) });
     },
