@@ -21,6 +21,10 @@ class LabGuestClient(api.API):
     def __init__(self, context, id, manager=None):
         super().__init__(context, id)
 
+    def stop_db(self, do_not_start_on_reboot=False):
+        """Trove's own client does not always pass the flag on."""
+        Agent(self.context, self.id).stop_db(do_not_start_on_reboot)
+
     def _create_guest_queue(self):
         pass
 
