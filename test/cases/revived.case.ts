@@ -239,7 +239,7 @@ export const revived: Case = {
   recordsOnImport: ["blockstorage_volume_attach_v2.old", "blockstorage_volume_attach_v3.new"],
 };
 
-const BY_TYPE = "volume_type_quota    = { volumes___DEFAULT__ = 3 }";
+export const BY_TYPE = "volume_type_quota    = { volumes___DEFAULT__ = 3 }";
 
 const quotas = (type: string, more: string) => `
 resource "${type}" "team" {

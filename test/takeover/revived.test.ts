@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe } from "vitest";
-import { allSeven, successors } from "../cases/revived.case.ts";
+import { allSeven, BY_TYPE, successors } from "../cases/revived.case.ts";
 import { runTakeover } from "../support/takeover.ts";
 import { useTarget } from "../support/target.ts";
 
@@ -29,6 +29,9 @@ async function keystoneWithOldCinder(undo) {
   return `http://127.0.0.1:${server.address().port}/v3`;
 }
 
+/** Release 1.31.0 has no limits for single volume types, and 3.4.0 never settles on some of them without the rest. */
+const firstStepOf = ({ steps }) => steps[0].hcl.replace(BY_TYPE, "");
+
 // The old incumbent spends most of its time in fixed sleeps.
 describe.concurrent("takeover", () => {
   runTakeover(
@@ -37,11 +40,11 @@ describe.concurrent("takeover", () => {
       ...allSeven,
       setUp: async (tools) => ({ ...(await allSeven.setUp(tools)), keystone: await keystoneWithOldCinder(tools.undo) }),
       steps: [
-        { name: "creates", hcl: `provider "openstack" {\n  auth_url = var.keystone\n}\n${allSeven.steps[0].hcl}` },
+        { name: "creates", hcl: `provider "openstack" {\n  auth_url = var.keystone\n}\n${firstStepOf(allSeven)}` },
       ],
     },
     { incumbent: process.env.FREEHOLD_OLD_INCUMBENT },
   );
 
-  runTakeover(target, successors);
+  runTakeover(target, { ...successors, steps: [{ name: "creates", hcl: firstStepOf(successors) }] });
 });
