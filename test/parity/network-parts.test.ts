@@ -229,7 +229,7 @@ test("a segment is the administrator's, has an id of its own, and is held by its
   await refused(network.post("/segments", { segment: { ...segment, segmentation_id } }), 409, "TunnelIdInUse");
   const path = `/segments/${id}`;
   await refused(network.put(path, { segment: { network_type: "vlan" } }), 400, "HTTPBadRequest", "read-only");
-  await refused(demo.network.get(path), 404, "SegmentNotFound");
+  await refused(demo.network.get(path), 404, "HTTPNotFound");
 
   const routed = { network_id, segment_id: id, ip_version: 4, cidr: "10.1.0.0/24" };
   const subnet = await make(network, "/subnets", "subnet", routed);

@@ -29,6 +29,8 @@ export interface Kind<Row extends Standard, A extends Attributes> {
   readonly extension?: string;
   /** What only an admin may do: `change` the objects, or also `see` them. */
   readonly admin?: "change" | "see";
+  /** No project owns the objects, so it is the policy, with its stock 404, that hides one from a member. */
+  readonly isUnowned?: boolean;
   readonly attributes: A;
   /** Standard attributes that the collection lacks, as its API is older than they are. */
   readonly lacks?: readonly string[];
@@ -118,7 +120,11 @@ function routesOf<Row extends Standard, A extends Attributes>(
 
   function find(call: Call): Row {
     const id = call.param("id");
-    if (kind.admin === "see" && !call.caller.isAdmin) throw collection.notFound(id);
+    if (kind.admin === "see" && !call.caller.isAdmin) {
+      throw kind.isUnowned && collection.get(id)
+        ? notFound("The resource could not be found.")
+        : collection.notFound(id);
+    }
     if (!kind.parent) return collection.find(id, call.caller);
     return visibleRows(call).find((row) => row.id === id) ?? fail(collection.notFound(id, call.param("parent")));
   }

@@ -18,6 +18,7 @@ export const segments: Resource = defineKind({
   plural: "segments",
   extension: "segment",
   admin: "see",
+  isUnowned: true,
   attributes: {
     network_id: required(check.uuid),
     network_type: required(check.text),
