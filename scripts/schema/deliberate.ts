@@ -40,16 +40,12 @@ export const DELIBERATE: readonly Deliberate[] = [
     lines: /^resource vpnaas_\w+\.(lifetime|dpd): most is 1, not any$/,
   },
   {
-    reason: "Validation requires these: the block itself, and the key or its write-only form.",
-    lines: /^resource (taas_tap_mirror_v2\.directions: least is 0|vpnaas_site_connection_v2\.psk: use is optional),/,
+    reason: "Validation requires these blocks.",
+    lines: /^resource (taas_\w+\.directions|db_\w+\.datastore|keymanager_order_v1\.meta): least is 0, not 1$/,
   },
   {
-    reason: "Validation requires these: the block itself, and the password or its write-only form.",
-    lines: /^resource db_((configuration|instance)_v1\.datastore: least is 0|user_v1\.password: use is optional),/,
-  },
-  {
-    reason: "Validation requires an order's block.",
-    lines: /^resource keymanager_order_v1\.meta: least is 0,/,
+    reason: "Validation requires these or their write-only forms.",
+    lines: /^resource (vpnaas_site_connection_v2\.psk|db_user_v1\.password): use is optional, not required$/,
   },
   {
     reason: "These are results, which the incumbent accepts as arguments and ignores.",
