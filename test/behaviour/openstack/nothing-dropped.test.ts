@@ -10,8 +10,8 @@ async function emptied({ line, forward }) {
   const reply = await forward();
   if (!reply.ok || reply.status === 204 || line.startsWith("HEAD") || line.endsWith("/extensions")) return reply;
   const body = await reply.json();
-  // Barbican's objects have a URL in place of an id.
-  const isObject = body.id || body.container_ref;
+  // Magnum and Barbican have other names for an object's id.
+  const isObject = body.id || body.uuid || body.container_ref;
   for (const key of Object.keys(body)) if (!isObject && key !== "versions" && Array.isArray(body[key])) body[key] = [];
   return Response.json(body, { headers: reply.headers });
 }
