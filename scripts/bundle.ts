@@ -41,7 +41,7 @@ export async function bundleOwnProvider(name: string, folder: string): Promise<s
   const provider: Provider = (await import(join(root, "src/providers", name, "provider.ts")))[name];
   const { answer } = run(provider, { env: {}, log: () => {} });
   const replies: Files = {};
-  for (const [path, file] of PREPARED_REPLIES) replies[file] = (await answer(path, new Uint8Array())) ?? "";
+  for (const [path, file] of PREPARED_REPLIES) replies[file] = (await answer(path, new Uint8Array())) as Uint8Array;
   return bundleProvider(name, `src/providers/${name}/main.ts`, folder, replies);
 }
 

@@ -50,6 +50,31 @@ export function ephemeralResource<Client, S extends Schema>(
   return { definition: erased, fields: fieldsOf(definition) };
 }
 
+/** An object that could be imported. */
+export interface Listed {
+  /** What an `import` block would give: the import id, and the arguments in the scope of the type's identity. */
+  readonly identity: { readonly id: string; readonly [argument: string]: string };
+  /** What the engine shows the user. */
+  readonly name: string;
+}
+
+/** `type` names a resource type that has an identity, and `schema` holds the filters. */
+export interface ListResourceDefinition<Client, S extends Schema> extends Omit<Declaration<S>, "legacy"> {
+  list(client: Client, lookup: Lookup<NoInfer<S>>): Promise<readonly Listed[]>;
+}
+
+/** Its properties are not part of the public interface. */
+export interface ListResource<Client> {
+  readonly definition: ListResourceDefinition<Client, Schema>;
+  readonly fields: Fields;
+}
+
+export function listResource<Client, S extends Schema>(
+  definition: ListResourceDefinition<Client, S>,
+): ListResource<Client> {
+  return { definition: definition as unknown as ListResourceDefinition<Client, Schema>, fields: fieldsOf(definition) };
+}
+
 export interface FunctionDefinition<S extends Schema, Result> {
   readonly name: string;
   readonly description: string;
@@ -109,6 +134,7 @@ export interface ProviderDefinition<Client, S extends Schema> {
   readonly resources?: readonly Resource<Client>[];
   readonly dataSources?: readonly DataSource<Client>[];
   readonly ephemeralResources?: readonly EphemeralResource<Client>[];
+  readonly listResources?: readonly ListResource<Client>[];
   readonly functions?: readonly ProviderFunction[];
   /** Runs once the whole configuration is known. */
   configure(config: Values<NoInfer<S>>, context: Surroundings & { readonly warn: Warn }): Promise<Connection<Client>>;
@@ -120,6 +146,8 @@ export interface Provider {
   readonly fields: Fields;
   /** In place of the definition's types, loads a few among which this one must be. It keeps a large provider's start short. */
   typesAround?(typeName: string): Promise<Catalogue>;
+  /** In place of the definition's list resources, which few runs need. */
+  loadListResources?(): Promise<readonly ListResource<unknown>[]>;
 }
 
 export type Catalogue = Pick<ProviderDefinition<unknown, Schema>, "resources" | "dataSources" | "ephemeralResources">;

@@ -24,8 +24,14 @@ export function describeProvider({ definition, fields }: Provider): Init<typeof 
     resourceSchemas: describeTypes(definition.resources),
     dataSourceSchemas: describeTypes(definition.dataSources),
     ephemeralResourceSchemas: describeTypes(definition.ephemeralResources),
+    listResourceSchemas: describeTypes(definition.listResources),
     functions: describeFunctions(definition.functions),
-    serverCapabilities: { planDestroy: true, getProviderSchemaOptional: true, moveResourceState: true },
+    serverCapabilities: {
+      planDestroy: true,
+      getProviderSchemaOptional: true,
+      moveResourceState: true,
+      generateResourceConfig: true,
+    },
   };
 }
 

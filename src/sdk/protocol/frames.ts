@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, ServerHttp2Stream } from "node:http2";
 
-/** Answers one unary call, given its path and its encoded message. Resolves to `undefined` for a call that it lacks. */
-export type Answerer = (path: string, message: Uint8Array) => Promise<Uint8Array | undefined>;
+/** Answers one call, given its path and its encoded message: with a message, with a stream's, or not at all. */
+export type Answerer = (path: string, message: Uint8Array) => Promise<Uint8Array | Uint8Array[] | undefined>;
 
 export type StreamListener = (stream: ServerHttp2Stream, headers: IncomingHttpHeaders) => void;
 
@@ -22,7 +22,7 @@ export function streamListener(answerer: Answerer, onShutdown: () => void): Stre
     stream.on("error", () => {});
     if (path === SHUTDOWN) {
       stream.once("close", onShutdown).resume();
-      send(stream, new Uint8Array());
+      send(stream, [new Uint8Array()]);
     } else if (path.startsWith(PLUGIN_CALLS)) {
       refuse(stream, STATUS.unimplemented, `${path} is not implemented`);
     } else {
@@ -35,7 +35,7 @@ async function answer(stream: ServerHttp2Stream, answerer: Answerer, path: strin
   const frame = await receive(stream);
   if (!frame) return refuse(stream, STATUS.resourceExhausted, `The request is over ${MAX_MESSAGE_BYTES >> 20} MiB`);
   const reply = await answerer(path, frame.subarray(PREFIX_BYTES));
-  if (reply) send(stream, reply);
+  if (reply) send(stream, [reply].flat());
   else refuse(stream, STATUS.unimplemented, `${path} is not implemented`);
 }
 
@@ -53,13 +53,16 @@ function receive(stream: ServerHttp2Stream): Promise<Buffer | undefined> {
   });
 }
 
-function send(stream: ServerHttp2Stream, message: Uint8Array): void {
+function send(stream: ServerHttp2Stream, messages: readonly Uint8Array[]): void {
   if (stream.destroyed) return;
-  const prefix = Buffer.alloc(PREFIX_BYTES);
-  prefix.writeUInt32BE(message.length, 1);
+  const frames = messages.flatMap((message) => {
+    const prefix = Buffer.alloc(PREFIX_BYTES);
+    prefix.writeUInt32BE(message.length, 1);
+    return [prefix, message];
+  });
   stream.respond(HEADERS, { waitForTrailers: true });
   stream.once("wantTrailers", () => stream.sendTrailers({ "grpc-status": STATUS.ok }));
-  stream.end(Buffer.concat([prefix, message]));
+  stream.end(Buffer.concat(frames));
 }
 
 function refuse(stream: ServerHttp2Stream, status: number, message: string): void {

@@ -3,6 +3,8 @@ import { type Answerer, type StreamListener, streamListener } from "./frames.ts"
 import type { Service } from "./service.ts";
 import { Provider } from "./tfplugin6_pb.ts";
 
+type Reply = Record<string, unknown>;
+
 const methods = new Map<string, DescMethod>(
   Provider.methods.map((method) => [`/${Provider.typeName}/${method.name}`, method]),
 );
@@ -11,9 +13,10 @@ export function answererOf(service: Service): Answerer {
   return async (path, message) => {
     const method = methods.get(path);
     if (!method) return undefined;
-    const call = service[method.localName as keyof Service] as (request: unknown) => Promise<Record<string, unknown>>;
-    const reply = await call(fromBinary(method.input, message));
-    return toBinary(method.output, create(method.output, reply));
+    const call = service[method.localName as keyof Service] as (request: unknown) => Promise<Reply | Reply[]>;
+    const encode = (reply: Reply): Uint8Array => toBinary(method.output, create(method.output, reply));
+    const replies = await call(fromBinary(method.input, message));
+    return Array.isArray(replies) ? replies.map(encode) : encode(replies);
   };
 }
 

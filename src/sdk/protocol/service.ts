@@ -1,8 +1,9 @@
 import type { MessageInitShape as Init, MessageShape } from "@bufbuild/protobuf";
 import { Diagnostics, type Path } from "../diagnostics.ts";
-import type { Catalogue, Provider } from "../provider.ts";
+import type { Catalogue } from "../provider.ts";
 import type { Resource, StoredState } from "../resource.ts";
 import { identityFields, identityToStore } from "../runtime/identity.ts";
+import { query } from "../runtime/importing.ts";
 import { Lifecycle } from "../runtime/lifecycle.ts";
 import { callFunction, Leases, readDataSource } from "../runtime/lookups.ts";
 import { planChange, planDeletion } from "../runtime/plan-change.ts";
@@ -10,6 +11,7 @@ import { decodePrivateState, emptyPrivateState, encodePrivateState } from "../ru
 import type { Session } from "../runtime/session.ts";
 import { moveState, upgradeState } from "../runtime/stored-state.ts";
 import { type Validated, validateConfig } from "../runtime/validate-config.ts";
+import { configurationOf } from "../schema/configuration.ts";
 import { engineType, type Fields, objectSpec, storable } from "../schema/spec.ts";
 import type { EngineType, Value, ValueObject } from "../values.ts";
 import { decodeValue, encodeValue, parseState, readState } from "./codec.ts";
@@ -25,7 +27,8 @@ import {
 } from "./tfplugin6_pb.ts";
 
 type Methods = (typeof ProviderService)["method"];
-type Reply<Name extends keyof Methods> = Init<Methods[Name]["output"]>;
+type Message<Name extends keyof Methods> = Init<Methods[Name]["output"]>;
+type Reply<Name extends keyof Methods> = Methods[Name]["methodKind"] extends "unary" ? Message<Name> : Message<Name>[];
 
 /** The protocol's calls. None of them throws: every failure is part of its reply. */
 export type Service = {
@@ -39,9 +42,15 @@ interface Typed {
 export function createService(session: Session): Service {
   const { provider } = session;
   const { functions = [] } = provider.definition;
-  const resource = finderOf(provider, "resource", ({ resources }) => resources);
-  const dataSource = finderOf(provider, "data source", ({ dataSources }) => dataSources);
-  const ephemeral = finderOf(provider, "ephemeral resource", ({ ephemeralResources }) => ephemeralResources);
+  const around = async (name: string): Promise<Catalogue> =>
+    (await provider.typesAround?.(name)) ?? provider.definition;
+  const resource = finderOf("resource", async (name) => (await around(name)).resources);
+  const dataSource = finderOf("data source", async (name) => (await around(name)).dataSources);
+  const ephemeral = finderOf("ephemeral resource", async (name) => (await around(name)).ephemeralResources);
+  const lister = finderOf(
+    "list resource",
+    async () => provider.loadListResources?.() ?? provider.definition.listResources,
+  );
   const leases = new Leases(session);
 
   return {
@@ -182,6 +191,29 @@ export function createService(session: Session): Service {
         return {};
       }),
 
+    validateListResourceConfig: ({ typeName, config }) => validate(typeName, lister, config),
+    async listResource({ typeName, config, includeResourceObject, limit }) {
+      const { events = [], diagnostics } = await reply(`Could not list ${typeName}`, async (diagnostics) => {
+        const [list, type] = await Promise.all([lister(typeName), resource(typeName)]);
+        const question = { session, config: decode(list, config) ?? {}, diagnostics };
+        const found = await query(list, type, question, { limit: Number(limit), withState: includeResourceObject });
+        const events = found.map(({ identity, name, state }) => ({
+          identity: encodeIdentity(type, identity),
+          displayName: name,
+          resourceObject: state && encode(type, state),
+        }));
+        return { events };
+      });
+      // The engine stops reading at its limit, and at an event without an identity.
+      const [first, ...rest] = events;
+      return first || diagnostics.length > 0 ? [{ ...first, diagnostics }, ...rest] : [];
+    },
+    generateResourceConfig: ({ typeName, state }) =>
+      reply(`Could not generate the configuration of ${typeName}`, async () => {
+        const type = await resource(typeName);
+        return { config: encode(type, configurationOf(type.fields, decode(type, state), type.definition)) };
+      }),
+
     callFunction: async (request) => {
       const called = functions.find(({ definition }) => definition.name === request.name);
       if (!called) return { error: { text: `This provider has no function ${request.name}.` } };
@@ -241,15 +273,13 @@ function validate(
 }
 
 function finderOf<T extends { definition: { type: string } }>(
-  provider: Provider,
   noun: string,
-  pick: (catalogue: Catalogue) => readonly T[] | undefined,
+  loadAround: (name: string) => Promise<readonly T[] | undefined>,
 ): (name: string) => Promise<T> {
   const index = new Map<string, T>();
   return async (name) => {
     if (!index.has(name)) {
-      const catalogue = (await provider.typesAround?.(name)) ?? provider.definition;
-      for (const type of pick(catalogue) ?? []) index.set(type.definition.type, type);
+      for (const type of (await loadAround(name)) ?? []) index.set(type.definition.type, type);
     }
     const type = index.get(name);
     if (!type) throw new Error(`This provider has no ${noun} ${name}.`);

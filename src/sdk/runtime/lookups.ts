@@ -10,7 +10,7 @@ import { configuredTimeout, type Timed } from "../timeouts.ts";
 import type { Value, ValueObject } from "../values.ts";
 import type { Session } from "./session.ts";
 
-interface Question {
+export interface Question {
   readonly session: Session;
   readonly config: ValueObject;
   readonly diagnostics: Diagnostics;
