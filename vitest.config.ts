@@ -5,7 +5,11 @@ const onLab = process.env.FREEHOLD_TARGET === "lab";
 export default defineConfig({
   test: {
     include: onLab
-      ? ["test/{behaviour/openstack,cases,parity,takeover}/*.test.ts", "test/faults/seeded.test.ts"]
+      ? [
+          "test/{behaviour/openstack,cases,parity,takeover}/*.test.ts",
+          "test/faults/seeded.test.ts",
+          "test/adopt/{shop,client}.test.ts",
+        ]
       : ["{src,test,scripts}/**/*.test.ts"],
     globalSetup: ["scripts/vitest-setup.ts"],
     testTimeout: onLab ? 600_000 : 120_000,

@@ -6,16 +6,17 @@ import { Argument, Command, InvalidArgumentError } from "commander";
 import { bundleOwnProvider } from "../scripts/bundle.ts";
 import { projectEngine } from "../scripts/project.ts";
 import { compare, trials } from "./on-lab.ts";
-import { scale } from "./on-simulator.ts";
+import { adoption, scale } from "./on-simulator.ts";
 import { incumbentFolder } from "./project.ts";
 import { chart, type Row, rowOf, table } from "./report.ts";
 
 const SIZES = ["500", "5000"];
-const ALL = [...Object.keys(trials), ...SIZES];
+const ALL = [...Object.keys(trials), ...SIZES, "adopt"];
+const ADOPTED = 2000;
 
 const command = new Command("npm run bench --")
   .description("Times Freehold and the incumbent, which FREEHOLD_INCUMBENT names. It deletes all that is in the lab.")
-  .addArgument(new Argument("[WORK...]", "a trial on the lab, or a size on the simulator").choices(ALL).default(ALL))
+  .addArgument(new Argument("[WORK...]", "a trial on the lab, or one on the simulator").choices(ALL).default(ALL))
   .option("--rounds <N>", "how often each provider runs each trial", parseCount, 3)
   .option("--chart <FILE>", "also write an SVG chart")
   .action(run);
@@ -37,12 +38,14 @@ async function run(works: string[], options: { rounds: number; chart?: string })
     if (trial) {
       for (const [work, samples] of await compare(trial, engine, providers, options.rounds))
         rows.push(rowOf(work, samples));
+    } else if (name === "adopt") {
+      console.log(await adoption(ADOPTED, engine, providers.ours, scratch));
     } else {
       for (const [work, ours] of await scale(Number(name), engine, providers.ours)) rows.push({ work, ours });
     }
   }
   rmSync(scratch, { recursive: true });
-  console.log(table(rows));
+  if (rows.length > 0) console.log(table(rows));
   if (options.chart) writeFileSync(options.chart, chart(rows));
 }
 

@@ -1,5 +1,8 @@
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
+import { bundlePrograms } from "../scripts/bundle.ts";
 import { root } from "../scripts/project.ts";
 import { startSimulator } from "../src/simulator/index.ts";
 import { rounded } from "./on-lab.ts";
@@ -28,6 +31,31 @@ export async function scale(size: number, engine: string, provider: string): Pro
     record("No-change plan", await project.plan());
     project.remove();
     return results;
+  } finally {
+    await simulator.close();
+  }
+}
+
+/** Times `freehold adopt` on an estate of about `size` objects, with the same slow simulator. Gives a line to print. */
+export async function adoption(size: number, engine: string, provider: string, scratch: string): Promise<string> {
+  const simulator = await startSimulator();
+  let requests = 0;
+  try {
+    const env = { ...simulator.env, TF_VAR_size: String(size) };
+    const project = new Project({ engine, env, requests: () => requests }, join(root, "bench/estate"), provider);
+    await project.apply();
+    project.remove();
+    await bundlePrograms(join(scratch, "dist"));
+    simulator.intercept(() => {
+      requests++;
+      return setTimeout(LATENCY_MS, undefined);
+    });
+
+    const start = performance.now();
+    const args = [join(scratch, "dist/freehold.mjs"), "adopt", "openstack", "--out", join(scratch, "adopted")];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { env: simulator.env });
+    const seconds = ((performance.now() - start) / 1000).toFixed(1);
+    return `Adopted ${/: (\d+)/.exec(stdout)?.[1]} objects in ${seconds} s, with ${requests} requests.`;
   } finally {
     await simulator.close();
   }

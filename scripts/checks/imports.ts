@@ -10,7 +10,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   simulator: [],
   engine: [],
   inventory: ["engine"],
-  adopt: ["engine", "providers"],
+  adopt: ["sdk", "http", "providers"],
   cli: ["sdk", "http", "providers", "simulator", "engine", "inventory", "adopt"],
 };
 
@@ -64,6 +64,8 @@ function faultOf(importer: string, specifier: string): string | undefined {
   if (!MAY_IMPORT[folder]?.includes(targetFolder)) return `src/${folder} may not import ${target}`;
   // The index would load all of the SDK in a process that may only be asked for its schema.
   if (target === "src/sdk/protocol/serve.ts" && importer === `src/providers/${cloud}/main.ts`) return undefined;
+  // It plays the engine's part, for which the SDK has no public interface.
+  if (folder === "adopt") return undefined;
   if (targetFolder === "sdk" && target !== "src/sdk/index.ts") return `reach ${target} through src/sdk/index.ts`;
   return undefined;
 }

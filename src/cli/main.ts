@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { StartError } from "../engine/run.ts";
+import { adoptCommand } from "./adopt.ts";
 import { execCommand } from "./exec.ts";
 import { installCommand } from "./install.ts";
 import { inventoryCommand } from "./inventory.ts";
@@ -16,7 +17,14 @@ const program = new Command("freehold")
   .enablePositionalOptions()
   .showHelpAfterError("Add --help for usage.");
 
-const commands = [installCommand(distDir), execCommand(distDir), simCommand(distDir), inventoryCommand(), sshCommand()];
+const commands = [
+  installCommand(distDir),
+  execCommand(distDir),
+  simCommand(distDir),
+  adoptCommand(),
+  inventoryCommand(),
+  sshCommand(),
+];
 for (const command of commands) {
   program.addCommand(command.copyInheritedSettings(program));
 }

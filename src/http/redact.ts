@@ -12,6 +12,11 @@ const deepest = 32;
 const shortestSecret = 4;
 const longestLoggedBody = 16_384;
 
+/** Whether an entry of free-form metadata may hold a secret, going by its key and the form of its value. */
+export function looksSecret(key: string, value: string): boolean {
+  return secretName.test(key) || redactText(value) !== value;
+}
+
 /** A URL without credentials, and without its query if that may be signed. */
 export function showUrl(url: URL, hideQuery = false): string {
   const signed = hideQuery || [...url.searchParams.keys()].some((name) => signingParameter.test(name));

@@ -56,6 +56,28 @@ export function defaultGateway(cidr: string): string {
   return network.includes(":") ? network : network.replace(/\d+$/, (last) => String(Number(last) + 1));
 }
 
+/** The allocation pools that Neutron gives a new subnet: every host's address but the gateway's. */
+export function defaultPools(cidr: string, gateway: string | null | undefined): { start: string; end: string }[] {
+  if (isCidr(cidr)) return [];
+  const isV6 = cidr.includes(":");
+  const family = isV6 ? ipaddr.IPv6 : ipaddr.IPv4;
+  const toNumber = (ip: ipaddr.IPv4 | ipaddr.IPv6): bigint =>
+    BigInt(`0x${Buffer.from(ip.toByteArray()).toString("hex")}`);
+  const toText = (number: bigint): string =>
+    ipaddr.fromByteArray([...Buffer.from(number.toString(16).padStart(isV6 ? 32 : 8, "0"), "hex")]).toString();
+
+  const first = toNumber(family.networkAddressFromCIDR(cidr)) + 1n;
+  const last = toNumber(family.broadcastAddressFromCIDR(cidr)) - (isV6 ? 0n : 1n);
+  const gap = gateway && isInCidr(gateway, cidr) ? toNumber(ipaddr.parse(gateway)) : first - 1n;
+  const ranges = [
+    [first, gap - 1n],
+    [gap + 1n, last],
+  ] as const;
+  return ranges
+    .filter(([start, end]) => start <= end)
+    .map(([start, end]) => ({ start: toText(start), end: toText(end) }));
+}
+
 function isMac(text: string): string | undefined {
   return /^[\da-f]{2}([:-][\da-f]{2}){5}$/i.test(text)
     ? undefined

@@ -4,6 +4,7 @@ import {
   type DataSourceDefinition,
   dataSource,
   type EphemeralResource,
+  type ListResource,
   type Planning,
   type Resource,
   type ResourceDefinition,
@@ -25,6 +26,7 @@ export interface Types {
   readonly resources: readonly OpenStackResource[];
   readonly dataSources: readonly OpenStackDataSource[];
   readonly ephemeralResources?: readonly OpenStackEphemeral[];
+  readonly listResources?: readonly ListResource<Cloud>[];
 }
 
 const region = (description: string) => string(description).optional().computed();

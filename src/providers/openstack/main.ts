@@ -2,5 +2,6 @@ import { servePackaged } from "../../sdk/protocol/serve.ts";
 
 servePackaged(async () => {
   const [{ providerWith }, { typesAround }] = await Promise.all([import("./configure.ts"), import("./catalogue.ts")]);
-  return { ...providerWith({ resources: [], dataSources: [] }), typesAround };
+  const loadListResources = async () => (await import("./listing/list-resources.ts")).listResources;
+  return { ...providerWith({ resources: [], dataSources: [] }), typesAround, loadListResources };
 });

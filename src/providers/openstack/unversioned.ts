@@ -1,4 +1,4 @@
-import type { OpenStackDataSource, OpenStackEphemeral, OpenStackResource, Types } from "./declare.ts";
+import type { OpenStackResource, Types } from "./declare.ts";
 
 /** Adds each type again under its name without the API version, which users should not have to know. */
 export function withUnversionedNames({ resources, dataSources, ephemeralResources = [] }: Types): Types {
@@ -9,7 +9,7 @@ export function withUnversionedNames({ resources, dataSources, ephemeralResource
   };
 }
 
-function unversioned(type: string): string {
+export function unversioned(type: string): string {
   return type.replace(/_v\d$/, "");
 }
 
@@ -19,7 +19,7 @@ function resourceTwins(resource: OpenStackResource): OpenStackResource[] {
   return names.map((type) => ({ ...resource, definition: { ...definition, type, sameAs: names } }));
 }
 
-function twins<T extends OpenStackDataSource | OpenStackEphemeral>(source: T): T[] {
+export function twins<T extends { readonly definition: { readonly type: string } }>(source: T): T[] {
   const { definition } = source;
   return [source, { ...source, definition: { ...definition, type: unversioned(definition.type) } }];
 }

@@ -10,6 +10,7 @@ export interface Volume {
   readonly multiattach?: boolean;
   readonly volume_type?: string | null;
   readonly metadata?: Readonly<Record<string, string>>;
+  readonly volume_image_metadata?: { readonly image_id?: string };
   readonly attachments?: readonly Attachment[];
 }
 

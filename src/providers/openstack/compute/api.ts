@@ -18,6 +18,7 @@ export interface Server {
   readonly created?: string;
   readonly updated?: string;
   readonly fault?: { readonly message?: string };
+  readonly "os-extended-volumes:volumes_attached"?: readonly { id: string; delete_on_termination?: boolean }[];
   readonly "OS-EXT-STS:task_state"?: string | null;
   readonly "OS-EXT-AZ:availability_zone"?: string;
   readonly "OS-EXT-SRV-ATTR:hostname"?: string;
@@ -66,6 +67,7 @@ export interface ServerGroup {
   /** Before microversion 2.64. */
   readonly policies?: readonly string[];
   readonly policy?: string;
+  readonly members?: readonly string[];
   readonly rules?: { readonly max_server_per_host?: number };
 }
 

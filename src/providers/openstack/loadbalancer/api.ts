@@ -12,6 +12,7 @@ export interface OctaviaObject extends Reference {
 
 export interface LoadBalancer extends OctaviaObject {
   readonly provider?: string;
+  readonly vip_address?: string | null;
   readonly vip_port_id?: string | null;
   readonly additional_vips?: readonly { readonly ip_address?: string }[];
   readonly listeners?: readonly Reference[];
@@ -52,9 +53,14 @@ export interface Monitor extends OctaviaObject {
 
 export interface L7Policy extends OctaviaObject {
   readonly listener_id?: string;
+  readonly action?: string;
   readonly redirect_pool_id?: string | null;
   readonly position?: number;
   readonly rules?: readonly Reference[];
+}
+
+export interface L7Rule extends OctaviaObject {
+  readonly type?: string;
 }
 
 const inDescription: ByMarker = { by: "marker", field: "description" };
@@ -97,7 +103,7 @@ export const membersOf: (poolId: string) => Kind<Member> = nested((id) =>
   collection("member", "member", ["pools", id, "members"]),
 );
 
-export const rulesOf: (policyId: string) => Kind<OctaviaObject> = nested((id) =>
+export const rulesOf: (policyId: string) => Kind<L7Rule> = nested((id) =>
   collection("L7 rule", "rule", ["l7policies", id, "rules"], inTags),
 );
 

@@ -29,6 +29,7 @@ export interface Subnet extends NeutronObject {
   readonly cidr?: string;
   readonly gateway_ip?: string | null;
   readonly dns_publish_fixed_ip?: boolean;
+  readonly allocation_pools?: readonly { readonly start: string; readonly end: string }[];
   readonly host_routes?: readonly Route[];
 }
 
@@ -39,6 +40,7 @@ export interface FixedIp {
 
 export interface Port extends NeutronObject {
   readonly network_id: string;
+  readonly created_at?: string;
   readonly mac_address?: string;
   readonly device_id?: string;
   readonly device_owner?: string;
@@ -91,6 +93,20 @@ export interface FloatingIp extends NeutronObject {
   readonly port_id?: string | null;
   readonly dns_name?: string;
   readonly fixed_ip_address?: string | null;
+  readonly port_forwardings?: readonly unknown[];
+}
+
+export interface PortForwarding extends NeutronObject {
+  readonly protocol?: string;
+  readonly external_port?: number | null;
+  readonly internal_port_id?: string;
+  readonly internal_ip_address?: string;
+}
+
+export interface RbacPolicy extends NeutronObject {
+  readonly object_type?: string;
+  readonly object_id?: string;
+  readonly target_tenant?: string;
 }
 
 /** A segment as an object of its own. */
@@ -156,6 +172,14 @@ export const subnetPools: Kind<SubnetPool> = {
 export const addressScopes: Kind<NeutronObject> = {
   ...collection<NeutronObject>("address_scope"),
   proof: { by: "nothing" },
+};
+// Neutron does not page this list, so a refresh is not served from it.
+export const rbacPolicies: Kind<RbacPolicy> = {
+  service: "network",
+  noun: "RBAC policy",
+  path: ["rbac-policies"],
+  singular: "rbac_policy",
+  plural: "rbac_policies",
 };
 export const quotas: Kind<Fields> = {
   service: "network",

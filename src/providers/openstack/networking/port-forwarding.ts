@@ -3,7 +3,7 @@ import { address } from "../addresses.ts";
 import { between, isNotEmpty } from "../checks.ts";
 import type { Cloud, Fields, Kind } from "../client/index.ts";
 import { type OpenStackResource, openstackResource } from "../declare.ts";
-import { floatingIps, type NeutronObject } from "./api.ts";
+import { floatingIps, type PortForwarding } from "./api.ts";
 import { description } from "./fields.ts";
 import { ROUTE_PATIENCE_MS } from "./floating-ip.ts";
 import { createKeyed, splitId } from "./keyed.ts";
@@ -58,7 +58,7 @@ export const portForwarding: OpenStackResource = openstackResource({
   },
 });
 
-function forwardingsOf(floatingIpId: string): Kind<NeutronObject> {
+export function forwardingsOf(floatingIpId: string): Kind<PortForwarding> {
   return {
     service: "network",
     noun: "port forwarding",

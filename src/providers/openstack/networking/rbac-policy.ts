@@ -1,19 +1,9 @@
 import { string, toWire } from "../../../sdk/index.ts";
 import { isNotEmpty } from "../checks.ts";
-import type { Kind } from "../client/index.ts";
 import type { OpenStackResource } from "../declare.ts";
-import type { NeutronObject } from "./api.ts";
+import { rbacPolicies } from "./api.ts";
 import { createKeyed } from "./keyed.ts";
 import { neutronResource } from "./neutron.ts";
-
-// Neutron does not page this list, so a refresh is not served from it.
-const kind: Kind<NeutronObject> = {
-  service: "network",
-  noun: "RBAC policy",
-  path: ["rbac-policies"],
-  singular: "rbac_policy",
-  plural: "rbac_policies",
-};
 
 const schema = {
   object_type: string("What is shared.")
@@ -34,11 +24,11 @@ const schema = {
 export const rbacPolicy: OpenStackResource = neutronResource({
   type: "openstack_networking_rbac_policy_v2",
   description: "Lets another project use a network, security group or other Neutron object.",
-  kind,
+  kind: rbacPolicies,
   schema,
   async create(cloud, { values, save }) {
     const query = { object_type: values.object_type, object_id: values.object_id };
     const key = ["object_id", "action", "target_tenant"];
-    save({ id: await createKeyed(cloud, { kind, key, query }, toWire(schema, values)) });
+    save({ id: await createKeyed(cloud, { kind: rbacPolicies, key, query }, toWire(schema, values)) });
   },
 });

@@ -112,7 +112,7 @@ function stillConnects(port: Port, { router_id, subnet_id }: { router_id: string
   return (port.device_id ?? router_id) === router_id && (!subnet_id || !port.fixed_ips || isOn(port, subnet_id));
 }
 
-function isInterface({ device_owner = "" }: Port): boolean {
+export function isInterface({ device_owner = "" }: Port): boolean {
   return /^network:(router_interface|ha_router_replicated_interface)/.test(device_owner);
 }
 

@@ -108,7 +108,7 @@ async function findTwin(cloud: Cloud, wanted: Rule): Promise<SecurityGroupRule |
   return rules.find((rule) => isSameRule(rule, wanted));
 }
 
-function isDefaultRule(rule: SecurityGroupRule): boolean {
+export function isDefaultRule(rule: SecurityGroupRule): boolean {
   const narrows = rule.protocol || rule.remote_ip_prefix || rule.remote_group_id || rule.remote_address_group_id;
   return rule.direction === "egress" && !narrows && !rule.description;
 }

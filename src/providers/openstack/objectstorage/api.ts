@@ -42,8 +42,10 @@ export async function post(cloud: Cloud, at: Location, headers: Headers): Promis
   if (Object.keys(headers).length > 0) await send(cloud, { ...at, method: "POST", headers });
 }
 
-/** A container's listing, a page at a time. Only an empty page ends it, as a cloud may cap pages at any size. */
-export async function* pagesOf(cloud: Cloud, container: string, versions: boolean): AsyncGenerator<readonly Entry[]> {
+/** An account's or a container's listing, a page at a time. Only an empty page ends it, as a cloud may cap pages at any size. */
+export async function* pagesOf(cloud: Cloud, at: Location, versions = false): AsyncGenerator<readonly Entry[]> {
+  const [container] = at.path;
+  const what = container === undefined ? "the account" : `container ${JSON.stringify(container)}`;
   for (let last: Entry | undefined; ; ) {
     const query = {
       format: "json",
@@ -51,12 +53,12 @@ export async function* pagesOf(cloud: Cloud, container: string, versions: boolea
       marker: last?.name,
       ...(versions && { versions: "", version_marker: last?.version_id }),
     };
-    const page = (await cloud.call<unknown>("object-store", { method: "GET", path: [container], query })) ?? [];
-    if (!isListing(page)) throw new Error(`The reply for container ${JSON.stringify(container)} is not a listing.`);
+    const page = (await cloud.call<unknown>("object-store", { ...at, method: "GET", query })) ?? [];
+    if (!isListing(page)) throw new Error(`The reply for ${what} is not a listing.`);
     const next = page.at(-1);
     if (!next) return;
     if (next.name === last?.name && next.version_id === last.version_id) {
-      throw new Error(`The listing of container ${JSON.stringify(container)} repeats a page.`);
+      throw new Error(`The listing of ${what} repeats a page.`);
     }
     yield page;
     last = next;

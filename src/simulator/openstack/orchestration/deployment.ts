@@ -70,6 +70,20 @@ export class Deployment {
     return [...this.#resources.values()].find(({ failure }) => failure)?.failure;
   }
 
+  /** Its resources, and those of nested templates down to `depth`. */
+  list(depth: number): JsonObject[] {
+    return [...this.#resources].flatMap(([name, { id, type, nested, failure }]) => [
+      {
+        resource_name: name,
+        logical_resource_id: name,
+        physical_resource_id: id,
+        resource_type: type,
+        resource_status: failure ? "CREATE_FAILED" : "CREATE_COMPLETE",
+      },
+      ...((depth > 0 && nested?.list(depth - 1)) || []),
+    ]);
+  }
+
   #resource(name: string): Resource {
     const known = this.#resources.get(name);
     if (known) return known;

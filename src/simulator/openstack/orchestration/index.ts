@@ -99,6 +99,8 @@ function stackRoutes(heat: Heat): Routes {
     "GET /:name/:id/template": (call) => ok(find(call).deployment.definition.template),
     "GET /:name/:id/environment": (call) => ok(environmentOf(find(call))),
     "GET /:name/:id/files": (call) => ok(find(call).deployment.definition.files),
+    "GET /:name/:id/resources": (call) =>
+      ok({ resources: find(call).deployment.list(readCount(call.query, "nested_depth") ?? 0) }),
     "GET /:name/:id/events": events,
   };
 }

@@ -2,7 +2,7 @@ import { ArgumentError, type Planning, UNKNOWN } from "../../../../sdk/index.ts"
 import type { VolumeSchema } from "./schema.ts";
 
 /** Keys that Cinder puts among the user's. */
-const CINDER_KEYS = ["readonly", "attached_mode", "src_backup_id"];
+export const CINDER_KEYS: readonly string[] = ["readonly", "attached_mode", "src_backup_id"];
 
 export function planVolume(planning: Planning<VolumeSchema>): void {
   keepCinderKeys(planning);

@@ -120,11 +120,13 @@ export async function changeBlockDevices(cloud: Cloud, { prior, values }: Update
   }
 }
 
+export function isFirstDisk(device: string | null | undefined): boolean {
+  return /(^|\/)(v|s|h|xv)da$/.test(device ?? "");
+}
+
 /** Nova shows only administrators which device is the root, but it is the first disk of its bus, and bootable. */
 export async function likelyBootVolumes(cloud: Cloud, serverId: string): Promise<Volume[]> {
-  const firstDisks = (await cloud.list(volumeAttachments(serverId))).filter(({ device }) =>
-    /(^|\/)(v|s|h|xv)da$/.test(device ?? ""),
-  );
+  const firstDisks = (await cloud.list(volumeAttachments(serverId))).filter(({ device }) => isFirstDisk(device));
   const candidates = await Promise.all(firstDisks.map(({ volumeId }) => cloud.get(volumes, volumeId)));
   return candidates.filter(({ bootable }) => bootable === "true");
 }

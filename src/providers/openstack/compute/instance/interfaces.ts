@@ -37,9 +37,9 @@ export async function portsOf(cloud: Cloud, server: Server, expected: readonly I
     expected.flatMap(({ port }) => port || []),
   );
 
-  const order = [...networkNamesByMac(server).keys()];
+  const macs = [...networkNamesByMac(server).keys()];
   // Inherited blocks name no port, so where Nova shows an interface that the list lacks, Nova is asked for its port.
-  if (order.some((mac) => mac && !found.some((port) => port.mac_address === mac))) {
+  if (macs.some((mac) => mac && !found.some((port) => port.mac_address === mac))) {
     const interfaces = await cloud.list(interfaceAttachments(server.id));
     found = await withUnlisted(
       cloud,
@@ -48,8 +48,16 @@ export async function portsOf(cloud: Cloud, server: Server, expected: readonly I
       interfaces.map(({ port_id }) => port_id),
     );
   }
+  return inGuestOrder(
+    server,
+    found.filter((port) => port.device_id === server.id),
+  );
+}
+
+export function inGuestOrder(server: Server, attached: readonly Port[]): Port[] {
+  const order = [...networkNamesByMac(server).keys()];
   const position = (port: Port): number => order.indexOf(port.mac_address) + 1 || order.length + 1;
-  return found.filter((port) => port.device_id === server.id).sort((a, b) => position(a) - position(b));
+  return attached.toSorted((a, b) => position(a) - position(b));
 }
 
 /** A block for a port that no block has described yet. `describeInterfaces` fills it in. */

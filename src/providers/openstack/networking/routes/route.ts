@@ -70,6 +70,6 @@ function routeResource(table: RouteTable, about: { type: string; description: st
   });
 }
 
-function idOf(parentId: string, { destination, nexthop }: Route): string {
+export function idOf(parentId: string, { destination, nexthop }: Route): string {
   return `${parentId}-route-${destination}-${nexthop}`;
 }

@@ -32,7 +32,7 @@ function hasVersions(headers: Headers): boolean {
 }
 
 async function assertEmpty(cloud: Cloud, name: string, headers: Headers): Promise<void> {
-  for await (const page of pagesOf(cloud, name, hasVersions(headers))) {
+  for await (const page of pagesOf(cloud, containerAt(name), hasVersions(headers))) {
     for (const entry of page) {
       const isVersion = entry.version_id !== undefined && entry.version_id !== "null";
       if (!isVersion && !(await find(cloud, objectAt(name, entry.name), { "multipart-manifest": "get" }))) continue;
@@ -50,7 +50,7 @@ async function empty(cloud: Cloud, name: string, headers: Headers): Promise<void
     ...((headers["x-versions-location"] || headers["x-history-location"]) && { "x-remove-versions-location": "x" }),
     ...(headers["x-container-sync-to"] && { "x-remove-container-sync-to": "x" }),
   });
-  for await (const page of pagesOf(cloud, name, hasVersions(headers))) await deleteAll(cloud, name, page);
+  for await (const page of pagesOf(cloud, containerAt(name), hasVersions(headers))) await deleteAll(cloud, name, page);
 }
 
 async function deleteAll(cloud: Cloud, container: string, entries: readonly Entry[]): Promise<void> {
