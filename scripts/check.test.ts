@@ -9,7 +9,7 @@ import { root, tool } from "./project.ts";
 describe("imports", () => {
   test.each([
     ["src/providers/openstack/a.ts", 'import "../../sdk/index.ts"; import "../../http/retry.ts"; import "./b.ts"'],
-    ["src/adopt/a.ts", 'import "../providers/openstack/a.ts"; import "../engine/run.ts"'],
+    ["src/adopt/a.ts", 'import "../providers/openstack/a.ts"; import "../sdk/runtime/session.ts"'],
     ["src/cli/a.ts", 'await import("../simulator/index.ts"); import "commander"; import "node:fs"'],
     ["src/sdk/a.ts", '// import "../http/a.ts"\nconst text = \'import "../http/a.ts"\''],
   ])("%s may say %s", (path, text) => {

@@ -79,12 +79,13 @@ function bodyOf(
 
   const blocks = set
     .filter(({ spec }) => spec.block)
-    .flatMap(({ name, spec, value }) =>
-      (Array.isArray(value) ? value : [value]).map((element) => ({
+    .flatMap(({ name, spec, value }) => {
+      const elements: Value[] = Array.isArray(value) ? value : [value];
+      return elements.map((element) => ({
         type: name,
         ...bodyOf(nestedFields(spec) ?? {}, element, `${prefix}${name}.`, refer),
-      })),
-    );
+      }));
+    });
   const plain = set.filter(({ spec }) => !spec.block);
   return {
     blocks,
