@@ -11,6 +11,8 @@ export default defineConfig({
           "test/adopt/{shop,client}.test.ts",
         ]
       : ["{src,test,scripts}/**/*.test.ts"],
+    // These need a compiled release, and have a configuration of their own.
+    exclude: ["**/node_modules/**", "test/release/**"],
     globalSetup: ["scripts/vitest-setup.ts"],
     testTimeout: onLab ? 600_000 : 120_000,
     hookTimeout: onLab ? 600_000 : 120_000,

@@ -1,19 +1,37 @@
-import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { sha256 } from "../src/engine/hash.ts";
 import { PROVIDER_NAMES, providerFolder } from "../src/engine/providers.ts";
 import { STAND_IN_PROGRAM } from "../src/engine/stand-in/exec.ts";
 import type { Provider } from "../src/sdk/index.ts";
 import { PREPARED_REPLIES } from "../src/sdk/protocol/prepared.ts";
 import { run } from "../src/sdk/protocol/running.ts";
+import { licenceFiles } from "./licences.ts";
 import { root } from "./project.ts";
-
-const release: string = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).version;
+import { buildVersion, type Packaging } from "./version.ts";
 
 const SELDOM_USED = /^(yaml|socks)$/;
 
-type Files = Record<string, string | Uint8Array>;
+/** Holds the version's place in a bundle, since the version follows from the bundle. */
+const UNVERSIONED = "0.0.0-freehold-unversioned";
+
+export type Files = Record<string, string | Uint8Array>;
+
+export interface Bundle {
+  code: string;
+  /** The source files that it has code of. */
+  inputs: string[];
+}
+
+/** How a provider is bundled. */
+export const PROVIDER_OPTIONS: BuildOptions = { format: "cjs", minifyWhitespace: true, minifySyntax: true };
+
+/** CommonJS dependencies load Node's own modules with `require`, which an ES module lacks. */
+export const COMMAND_OPTIONS: BuildOptions = {
+  format: "esm",
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+};
 
 // An engine shows a provider's first line of standard output when it is no handshake, and hides standard error.
 const LAUNCHER = `#!/bin/sh
@@ -31,41 +49,53 @@ esac
 
 /** Writes the providers and the `freehold` command into `distDir`. They need nothing from node_modules. */
 export async function bundlePrograms(distDir: string): Promise<void> {
-  for (const name of PROVIDER_NAMES) await bundleOwnProvider(name, providerFolder(distDir, name));
-  await bundleCommand("src/cli/main.ts", join(distDir, "freehold.mjs"));
-  await bundleCommand("src/engine/stand-in/main.ts", join(distDir, STAND_IN_PROGRAM));
+  const versions: string[] = [];
+  for (const name of PROVIDER_NAMES) versions.push(await bundleOwnProvider(name, providerFolder(distDir, name)));
+  const command = await bundle("src/cli/main.ts", "node", COMMAND_OPTIONS);
+  const standIn = await bundle("src/engine/stand-in/main.ts", "node", COMMAND_OPTIONS);
+  const licences = licenceFiles([...command.inputs, ...standIn.inputs]);
+  const files = { "freehold.mjs": command.code, [STAND_IN_PROGRAM]: standIn.code, ...licences };
+  writeFiles(distDir, versioned(files, "node", versions).files);
 }
 
-/** Writes one of the providers in `src/providers/`, with the replies that its `main.ts` expects to find prepared. */
+/** Writes the SDK's code into `folder`, with its libraries inside, so that the npm package depends on nothing. */
+export async function bundleSdk(folder: string): Promise<void> {
+  const { code, inputs } = await bundle("src/sdk/index.ts", "node", { format: "esm" });
+  writeFiles(folder, { "index.js": code, ...licenceFiles(inputs) });
+}
+
+/** Writes one of the providers in `src/providers/`, and gives its version. */
 export async function bundleOwnProvider(name: string, folder: string): Promise<string> {
+  return bundleProvider(name, `src/providers/${name}/main.ts`, folder, await preparedReplies(name));
+}
+
+/** The replies that a provider's `main.ts` expects to find beside it. */
+export async function preparedReplies(name: string): Promise<Files> {
   const provider: Provider = (await import(join(root, "src/providers", name, "provider.ts")))[name];
   const { answer } = run(provider, { env: {}, log: () => {} });
   const replies: Files = {};
   for (const [path, file] of PREPARED_REPLIES) replies[file] = (await answer(path, new Uint8Array())) as Uint8Array;
-  return bundleProvider(name, `src/providers/${name}/main.ts`, folder, replies);
+  return replies;
 }
 
 /** Writes a provider's package into `folder`, and gives its version. */
 export async function bundleProvider(name: string, entry: string, folder: string, more: Files = {}): Promise<string> {
-  const files = async (version: string): Promise<Files> => ({
-    ...more,
-    ...(await bundleProgram(entry, version)),
-    [`terraform-provider-${name}`]: LAUNCHER,
-    // Without this, a provider unpacked beneath a project of "type": "module" would be read as one.
-    "package.json": `${JSON.stringify({ type: "commonjs", version })}\n`,
-  });
-  const version = buildVersion(release, JSON.stringify(await files(release)));
-
-  mkdirSync(folder, { recursive: true });
-  for (const [file, text] of Object.entries(await files(version))) {
-    writeFileSync(join(folder, file), text, { mode: text === LAUNCHER ? 0o755 : 0o644 });
-  }
+  const program = await bundleProgram(entry);
+  const { version, files } = versioned(
+    { ...more, ...program, ...providerManifest(), [`terraform-provider-${name}`]: LAUNCHER },
+    "node",
+  );
+  writeFiles(folder, files);
   return version;
 }
 
+/** Gives the version to `builtProviders`. Without the type, a provider beneath a `"module"` project would be read as one. */
+export function providerManifest(): Files {
+  return { "package.json": `${JSON.stringify({ type: "commonjs", version: UNVERSIONED })}\n` };
+}
+
 /** Node parses all of a file before it runs any of it, so large libraries that few runs need get files of their own. */
-async function bundleProgram(entry: string, version: string): Promise<Files> {
-  const options: BuildOptions = { format: "cjs", minifyWhitespace: true, minifySyntax: true };
+async function bundleProgram(entry: string): Promise<Files> {
   const apart = new Set<string>();
   const plugin: Plugin = {
     name: "seldom used",
@@ -77,38 +107,51 @@ async function bundleProgram(entry: string, version: string): Promise<Files> {
   };
   // As a `require`, an import does not have to start Node's loader for ES modules.
   const supported = { "dynamic-import": false };
-  const files: Files = { "provider.js": await bundle(entry, version, { ...options, supported, plugins: [plugin] }) };
-  for (const library of [...apart].sort()) files[`${library}.js`] = await bundle(library, version, options);
-  return files;
+  const { code, inputs } = await bundle(entry, "node", { ...PROVIDER_OPTIONS, supported, plugins: [plugin] });
+  const files: Files = { "provider.js": code };
+  for (const name of [...apart].sort()) {
+    const library = await bundle(name, "node", PROVIDER_OPTIONS);
+    files[`${name}.js`] = library.code;
+    inputs.push(...library.inputs);
+  }
+  return { ...files, ...licenceFiles(inputs) };
 }
 
-/**
- * The release's version with nine digits of the content's hash at the end of its patch number.
- * A suffix would not do: the engines pass over pre-releases, and ignore what follows a plus sign.
- */
-export function buildVersion(release: string, content: string): string {
-  const [major, minor, patch] = release.split(".").map((part) => Number.parseInt(part, 10));
-  const digits = createHash("sha256").update(content).digest().readUIntBE(0, 6) % 1e9;
-  return `${major}.${minor}.${(patch ?? 0) * 1e9 + digits}`;
+/** Works out the version of `files`, and writes it into them. `context` is whatever else decides the package's bytes. */
+export function versioned(files: Files, packaging: Packaging, context?: unknown): { version: string; files: Files } {
+  const entries = Object.entries(files);
+  const content = JSON.stringify([entries.map(([name, content]) => [name, sha256(content)]), context]);
+  const version = buildVersion(packaging, content);
+  const fill = (file: string | Uint8Array) => (typeof file === "string" ? file.replaceAll(UNVERSIONED, version) : file);
+  return { version, files: Object.fromEntries(entries.map(([name, file]) => [name, fill(file)])) };
 }
 
-async function bundleCommand(entry: string, file: string): Promise<void> {
-  // CommonJS dependencies load Node's own modules with `require`, which an ES module lacks.
-  const js = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
-  writeFileSync(file, await bundle(entry, release, { format: "esm", banner: { js } }), { mode: 0o755 });
+export function writeFiles(folder: string, files: Files): void {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) {
+    const isProgram = typeof content === "string" && content.startsWith("#!");
+    writeFileSync(join(folder, name), content, { mode: isProgram ? 0o755 : 0o644 });
+  }
 }
 
-async function bundle(entry: string, version: string, options: BuildOptions): Promise<string> {
-  const { outputFiles, warnings } = await build({
+export async function bundle(entry: string, packaging: Packaging, options: BuildOptions): Promise<Bundle> {
+  const { outputFiles, metafile, warnings } = await build({
     ...options,
     entryPoints: [entry],
     absWorkingDir: root,
+    // A bundle names its sources, and is to be the same wherever a linked node_modules really is.
+    preserveSymlinks: true,
     bundle: true,
     platform: "node",
     target: "node20.19",
-    define: { "process.env.FREEHOLD_VERSION": JSON.stringify(version) },
+    define: {
+      "process.env.FREEHOLD_VERSION": JSON.stringify(UNVERSIONED),
+      "process.env.FREEHOLD_PACKAGING": JSON.stringify(packaging),
+    },
+    metafile: true,
     write: false,
   });
   if (warnings.length > 0) throw new Error(`Bundling ${entry} gave warnings.`);
-  return outputFiles.map((file) => file.text).join("");
+  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+  return { code: outputFiles.map((file) => file.text).join(""), inputs };
 }

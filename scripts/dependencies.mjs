@@ -13,6 +13,8 @@ const locked = Object.entries(packagesIn(join(root, "package-lock.json")));
 const installed = packagesIn(join(root, "node_modules", ".package-lock.json"));
 
 if (locked.some(([path, { version, optional }]) => path && !optional && installed[path]?.version !== version)) {
-  const args = ["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"];
+  // Our own `prepare` would build, and the npm that started us may have passed on its `--global` or `--dry-run`.
+  const here = ["--ignore-scripts", "--global=false", "--location=project", "--dry-run=false", "--prefix", root];
+  const args = ["install", ...here, "--no-save", "--include=dev", "--no-audit", "--no-fund"];
   process.exitCode = spawnSync("npm", args, { cwd: root, stdio: "inherit" }).status ?? 1;
 }

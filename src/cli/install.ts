@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { impliedMirror } from "../engine/home.ts";
 import { installProvider } from "../engine/install.ts";
+import { mirrorAdvice } from "../engine/mirror-advice.ts";
 import { builtProviders } from "../engine/providers.ts";
 
 const EXAMPLES = `
@@ -19,7 +20,8 @@ export function installCommand(distDir: string): Command {
     .option("--dir <DIR>", "use this folder instead, for a filesystem_mirror or init -plugin-dir", parseFolder)
     .addHelpText("after", EXAMPLES)
     .action(({ dir = impliedMirror(process.env) }: { dir?: string }) => {
-      for (const provider of builtProviders(distDir)) {
+      const providers = builtProviders(distDir);
+      for (const provider of providers) {
         const { folder, highestVersion } = installProvider(provider, dir);
         console.log(`Installed ${provider.address} ${provider.version} in ${folder}`);
         if (highestVersion !== provider.version) {
@@ -29,6 +31,8 @@ export function installCommand(distDir: string): Command {
           );
         }
       }
+      const addresses = providers.map(({ address }) => address);
+      for (const advice of mirrorAdvice(dir, addresses, process.env)) console.error(`\n${advice}`);
     });
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { distFolder } from "../engine/packaging.ts";
 import { StartError } from "../engine/run.ts";
 import { adoptCommand } from "./adopt.ts";
 import { execCommand } from "./exec.ts";
@@ -9,7 +10,7 @@ import { simCommand } from "./sim.ts";
 import { sshCommand } from "./ssh.ts";
 
 // The build puts this program beside the providers.
-const distDir = import.meta.dirname;
+const distDir = distFolder(import.meta.dirname);
 
 const program = new Command("freehold")
   .description("OpenTofu and Terraform providers for clouds that people own.")

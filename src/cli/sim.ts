@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { isWindows } from "../engine/platform.ts";
 import { STOP_SIGNALS } from "../engine/run.ts";
-import { shellAssignments, type Variables } from "../engine/shell.ts";
+import { powerShellAssignments, shellAssignments, type Variables } from "../engine/shell.ts";
 import { simulatorVariables } from "../engine/simulated.ts";
 import type { FaultReport } from "../simulator/faults/injector.ts";
 import type { FaultOptions, Spec } from "../simulator/faults/spec.ts";
@@ -55,7 +56,7 @@ function serve(url: string, variables: Variables): Promise<unknown> {
   const stopped = new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.once(signal, resolve);
   });
-  process.stdout.write(shellAssignments(variables));
+  process.stdout.write((isWindows() ? powerShellAssignments : shellAssignments)(variables));
   console.error(`# The simulator is at ${url}. Paste the lines above into another shell; Ctrl-C here stops it.`);
   return stopped;
 }

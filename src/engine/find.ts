@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { isWindows } from "./platform.ts";
 
 /**
  * The absolute path of the engine: `FREEHOLD_ENGINE` (a path, or a name on PATH), else `tofu`, else `terraform`.
@@ -16,8 +17,11 @@ export function findEngine(env: NodeJS.ProcessEnv): string | undefined {
 
 /** The absolute path that a shell would run for `name`. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const folders = name.includes("/") ? ["."] : (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
+  const isPath = name.includes("/") || (isWindows() && name.includes("\\"));
+  // A copy of the environment keeps the spelling that Windows gives the variable.
+  const folders = isPath ? ["."] : (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
+  const file = isWindows() && !/\.exe$/i.test(name) ? `${name}.exe` : name;
+  return folders.map((folder) => resolve(folder, file)).find(isExecutable);
 }
 
 function isExecutable(path: string): boolean {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { isWindows } from "./platform.ts";
 
 /** The engines differ in where they look for their settings. */
 export type EngineKind = "opentofu" | "terraform";
@@ -9,8 +10,16 @@ function home(env: NodeJS.ProcessEnv): string {
   return env.HOME || homedir();
 }
 
+function appData(env: NodeJS.ProcessEnv): string {
+  return env.APPDATA || join(homedir(), "AppData", "Roaming");
+}
+
 /** The CLI configuration that the engine reads when no variable names one. It may not exist. */
 export function defaultConfigFile(kind: EngineKind, env: NodeJS.ProcessEnv): string {
+  if (isWindows()) {
+    const tofurc = join(appData(env), "tofu.rc");
+    return kind === "opentofu" && existsSync(tofurc) ? tofurc : join(appData(env), "terraform.rc");
+  }
   const terraformrc = join(home(env), ".terraformrc");
   if (kind === "terraform") return terraformrc;
   const xdg = env.XDG_CONFIG_HOME ? [join(env.XDG_CONFIG_HOME, "opentofu", "tofurc")] : [];
@@ -19,6 +28,7 @@ export function defaultConfigFile(kind: EngineKind, env: NodeJS.ProcessEnv): str
 
 /** The folder with further CLI configuration, such as the credentials that `login` saves. It may not exist. */
 export function configFolder(kind: EngineKind, env: NodeJS.ProcessEnv): string {
+  if (isWindows()) return join(appData(env), "terraform.d");
   const classic = join(home(env), ".terraform.d");
   if (kind === "terraform" || !env.XDG_CONFIG_HOME || existsSync(classic)) return classic;
   return join(env.XDG_CONFIG_HOME, "opentofu");

@@ -1,5 +1,6 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { packageHash } from "./hash.ts";
 import { platform } from "./platform.ts";
 import type { BuiltProvider } from "./providers.ts";
 
@@ -14,9 +15,8 @@ export function installProvider(provider: BuiltProvider, mirror: string): Instal
   const versions = join(mirror, provider.address);
   const folder = join(versions, provider.version, platform());
 
-  if (!existsSync(folder)) {
-    copyWhole(provider.folder, folder, mirror);
-  } else if (!sameFiles(provider.folder, folder)) {
+  if (!existsSync(folder)) copyWhole(provider.folder, folder, mirror);
+  if (packageHash(provider.folder) !== packageHash(folder)) {
     throw new Error(`${folder} differs from this build of the same version. Delete that folder and install again.`);
   }
 
@@ -32,13 +32,10 @@ function copyWhole(source: string, target: string, scratchParent: string): void 
   try {
     cpSync(source, join(staging, "package"), { recursive: true });
     renameSync(join(staging, "package"), target);
+  } catch (error) {
+    // Another installation may have got there first, as jobs that share a home do.
+    if (!existsSync(target)) throw error;
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
-}
-
-function sameFiles(first: string, second: string): boolean {
-  const names = readdirSync(first).sort();
-  if (names.join("/") !== readdirSync(second).sort().join("/")) return false;
-  return names.every((name) => readFileSync(join(first, name)).equals(readFileSync(join(second, name))));
 }

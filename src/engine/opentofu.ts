@@ -5,7 +5,7 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { findEngine, findProgram } from "./find.ts";
-import { platform } from "./platform.ts";
+import { isWindows, platform } from "./platform.ts";
 
 const VERSION = "1.11.5";
 const RELEASE_URL = `https://github.com/opentofu/opentofu/releases/download/v${VERSION}`;
@@ -33,6 +33,8 @@ export async function ensureOpenTofu(options: EngineOptions): Promise<string> {
   const { env, toolsDir, log, releaseUrl = RELEASE_URL } = options;
   const tofu = resolve(toolsDir, `opentofu-${VERSION}`, "tofu");
   if (existsSync(tofu)) return tofu;
+
+  if (isWindows()) throw new Error("Put tofu.exe or terraform.exe on PATH, or name one in FREEHOLD_ENGINE.");
 
   const conda = ["micromamba", "mamba", "conda"].map((name) => findProgram(name, env)).find(Boolean);
   log(`Installing OpenTofu ${VERSION} into ${toolsDir} from ${conda ? "conda-forge" : releaseUrl}`);

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isCompiled } from "./packaging.ts";
+import { isWindows } from "./platform.ts";
 
 /** For each of our providers, the namespaces in which configurations ask the public registries for its incumbent. */
 const INCUMBENT_NAMESPACES: Record<string, string[]> = {
@@ -20,6 +22,10 @@ export interface BuiltProvider {
   incumbents: string[];
 }
 
+export function providerAddress(name: string): string {
+  return `freehold.internal/freehold/${name}`;
+}
+
 /** Where the build puts a provider. */
 export function providerFolder(distDir: string, name: string): string {
   return join(distDir, "providers", name);
@@ -27,12 +33,15 @@ export function providerFolder(distDir: string, name: string): string {
 
 /** The providers that the build left in `distDir`. */
 export function builtProviders(distDir: string): BuiltProvider[] {
+  if (isWindows() && !isCompiled) {
+    throw new Error("Windows cannot start the providers of the npm package. Use a release's freehold.exe, or WSL.");
+  }
   return Object.entries(INCUMBENT_NAMESPACES).map(([name, namespaces]) => {
     const folder = providerFolder(distDir, name);
     return {
       version: versionOf(folder),
       folder,
-      address: `freehold.internal/freehold/${name}`,
+      address: providerAddress(name),
       incumbents: REGISTRIES.flatMap((host) => namespaces.map((namespace) => `${host}/${namespace}/${name}`)),
     };
   });
@@ -42,6 +51,7 @@ function versionOf(folder: string): string {
   try {
     return JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).version;
   } catch (cause) {
-    throw new Error(`There is no built provider in ${folder}. Run "npm run build".`, { cause });
+    const advice = isCompiled ? "Unpack the whole archive, and link to the command there." : 'Run "npm run build".';
+    throw new Error(`There is no built provider in ${folder}. ${advice}`, { cause });
   }
 }

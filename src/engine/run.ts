@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { isWindows } from "./platform.ts";
 
 export const STOP_SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
@@ -51,7 +52,7 @@ export async function run(
     child = spawn(program, args, { ...options, stdio: "inherit" });
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
     // We may hear of the command's death before the signal that caused it. The witness has had that signal by now.
-    const interrupted = !(await witness.survived()) || lastSignalAt !== undefined;
+    const interrupted = (!isWindows() && !(await witness.survived())) || lastSignalAt !== undefined;
     return { status: code ?? 128 + constants.signals[signal], interrupted };
   } catch (error) {
     throw new StartError(program, error as NodeJS.ErrnoException);
@@ -66,6 +67,8 @@ export async function run(
  * command got it too. An idle member of the group does: only a signal to the group ends it.
  */
 function startWitness(): { survived(): Promise<boolean> } {
+  // On Windows every request to stop goes to the whole console, and passing one on would kill the command.
+  if (isWindows()) return { survived: async () => false };
   const shell = spawn("/bin/sh", ["-c", "read -r line; exit 0"], { stdio: ["pipe", "ignore", "ignore"] });
   const ended = once(shell, "exit");
   return {

@@ -11,15 +11,20 @@ const TIMES = { stall_ms: 300, late_ms: 1000 };
 /** For the cloud to finish what a failed run has begun. */
 const SETTLING_MS = onLab ? 5000 : 200;
 
+/** A workspace whose provider runs in this process, with `env`. */
+async function openReattached(example, env) {
+  const plugin = await reattach(example.provider, `freehold.internal/freehold/${example.cloud}`, env);
+  return { workspace: new Workspace({ ...plugin.env, TF_VAR_name: uniqueName() }), close: () => plugin.close() };
+}
+
 /**
  * Applies and destroys an example while one request in ten fails, repeating each command until it succeeds. Cloud and
  * state are compared after every run. The first violation ends the trial.
  */
-export async function trial(example, seed: number, kinds: readonly string[]) {
+export async function trial(example, seed: number, kinds: readonly string[], open = openReattached) {
   const result = { seed, injected: [], reruns: [], violations: [] };
   const site = await openSite();
-  const plugin = await reattach(example.provider, `freehold.internal/freehold/${example.cloud}`, site.env);
-  const workspace = new Workspace({ ...plugin.env, TF_VAR_name: uniqueName() });
+  const { workspace, close } = await open(example, site.env);
   copyExample(example, workspace.dir);
   const held = () => heldIn(example, workspace.dir);
   const before = await example.list(site.directEnv);
@@ -70,7 +75,7 @@ export async function trial(example, seed: number, kinds: readonly string[]) {
     return result;
   } finally {
     if (onLab && held().length > 0) await workspace.attempt("destroy", "-auto-approve");
-    plugin.close();
+    close();
     workspace.remove();
     await site.close();
   }

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { bundleSdk } from "../../scripts/bundle.ts";
 import { root, tool } from "../../scripts/project.ts";
 import { Workspace } from "../support/workspace.ts";
 
@@ -20,11 +21,11 @@ function run(command: string, ...args: string[]) {
   return stdout;
 }
 
-beforeAll(() => {
+beforeAll(async () => {
   const installed = join(dir, "node_modules/freehold");
   mkdirSync(installed, { recursive: true });
   cpSync(join(root, "package.json"), join(installed, "package.json"));
-  symlinkSync(join(root, "node_modules"), join(installed, "node_modules"));
+  await bundleSdk(join(installed, "dist/sdk"));
   symlinkSync(join(root, "node_modules/@types"), join(dir, "node_modules/@types"));
   run(tool("tsc"), "--project", join(root, "tsconfig.sdk.json"), "--outDir", join(installed, "dist/sdk"));
   workspace.write("package.json", '{"type":"module"}');

@@ -1,23 +1,15 @@
 // The provider as a process of its own: its handshake, its TLS and how it ends.
-import { spawn } from "node:child_process";
-import { X509Certificate } from "node:crypto";
-import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { connect } from "node:http2";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import { connect as connectTls } from "node:tls";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { bundleProvider } from "../../scripts/bundle.ts";
 import { makeAuthority } from "../../src/http/testing/certificates.ts";
 import { selfSignedCertificate } from "../../src/sdk/protocol/certificate.ts";
+import { connectPlugin, launchPlugin, SCHEMA } from "../support/plugin.ts";
 import { Workspace } from "../support/workspace.ts";
 import { ADDRESS, REQUIRED_PROVIDERS } from "./yard.ts";
 
-const SCHEMA = "/tfplugin6.Provider/GetProviderSchema";
-const EMPTY_MESSAGE = Buffer.alloc(5);
-const engine = selfSignedCertificate();
 const project = mkdtempSync(join(tmpdir(), "yard-"));
 const folder = join(project, "provider");
 const program = join(folder, "terraform-provider-yard");
@@ -29,50 +21,8 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(project, { recursive: true }));
 
-function launch(env = {}, [command, ...args] = [program]) {
-  const child = spawn(command, args, {
-    env: {
-      PATH: process.env.PATH,
-      TMPDIR: project,
-      TF_PLUGIN_MAGIC_COOKIE: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
-      PLUGIN_PROTOCOL_VERSIONS: "5,6",
-      PLUGIN_CLIENT_CERT: engine.cert,
-      ...env,
-    },
-  });
-  onTestFinished(() => void child.kill("SIGKILL"));
-  const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
-  return { child, output, closed: once(child, "close") };
-}
-
-async function start(...options) {
-  const launched = launch(...options);
-  const [line] = await once(createInterface(launched.child.stdout), "line");
-  const [, , network, address, , certificate] = line.split("|");
-  const target = network === "unix" ? { path: address } : { host: "127.0.0.1", port: Number(address.split(":")[1]) };
-  const ca = new X509Certificate(Buffer.from(certificate, "base64")).toString();
-
-  /** Resolves to the gRPC status, or to "refused" if none came. */
-  async function call(path: string, { client = engine, frame = EMPTY_MESSAGE } = {}) {
-    const options = {
-      ...target,
-      ca,
-      cert: client.cert,
-      key: client.key,
-      servername: "localhost",
-      ALPNProtocols: ["h2"],
-    };
-    const connection = connect("https://localhost", { createConnection: () => connectTls(options) });
-    const stream = connection.on("error", () => {}).request({ ":method": "POST", ":path": path });
-    let status = "refused";
-    for (const event of ["response", "trailers"]) stream.on(event, (headers) => (status = headers["grpc-status"]));
-    await new Promise((resolve) => stream.on("error", resolve).on("close", resolve).resume().end(frame));
-    connection.destroy();
-    return status;
-  }
-  return { ...launched, line, address, call };
-}
+const launch = (env = {}, command = [program]) => launchPlugin(command, { TMPDIR: project, ...env });
+const start = (...options) => connectPlugin(launch(...options));
 
 test("the handshake is all that reaches standard output, with the certificate in unpadded standard base64", async () => {
   // Whether base64 needs padding depends on the signature's length, which varies from one start to the next.

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { blocksIn, literal } from "../cli-blocks.ts";
 import { configFolder, defaultConfigFile, type EngineKind } from "../home.ts";
 
 /** The files that the engine would read as its CLI configuration, in its order. */
@@ -23,37 +24,18 @@ export function withOverrides(files: string[], overrides: Record<string, string>
   return at === undefined ? `${text}provider_installation {${ours}}\n` : text.slice(0, at) + ours + text.slice(at);
 }
 
-const COMMENT = /#.*|\/\/.*|\/\*[\s\S]*?\*\//;
-const HEREDOC = /<<-?(\w+)\r?\n[\s\S]*?^\s*\1\r?$/;
-const STRING = /"(?:\\.|\$\{[^{}\n]*\}|[^"\\\n])*"/;
-const WORD_OR_BRACE = /[\w.-]+|[{}]/;
-const TOKEN = new RegExp([COMMENT, HEREDOC, STRING, WORD_OR_BRACE].map(({ source }) => source).join("|"), "gm");
-
 /** In `provider_installation`: before the mirrors, as the engines demand, and after the user's overrides, to win. */
 function placeForOverrides(text: string): number | undefined {
-  const openBlocks: string[] = [];
-  let lastWord = "";
-  let place: number | undefined;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token === "{") {
-      openBlocks.push(lastWord);
-      if (openBlocks.join() === "provider_installation") place = index + 1;
-    } else if (token === "}") {
-      if (openBlocks.join() === "provider_installation") break;
-      if (openBlocks.join() === "provider_installation,dev_overrides") place = index + 1;
-      openBlocks.pop();
-    } else if (!/^[#/]/.test(token)) {
-      lastWord = token.replaceAll('"', "");
-    }
-  }
-  return place;
+  const installation = blocksIn(text).find(({ name }) => name === "provider_installation");
+  return installation?.blocks.findLast(({ name }) => name === "dev_overrides")?.closed ?? installation?.opened;
 }
 
 type Body = Record<string, unknown>;
 
 const LABELLED_BLOCKS = ["credentials", "credentials_helper", "host", "oci_credentials"];
 
-function readAsHcl(file: string): string {
+/** A CLI configuration's text, translated if it is JSON. */
+export function readAsHcl(file: string): string {
   const text = readFileSync(file, "utf8");
   if (!text.trimStart().startsWith("{")) return text;
   try {
@@ -78,8 +60,4 @@ function body(items: Body): string {
 
 function block(words: string[], content: Body): string {
   return `${words.map(literal).join(" ")} {\n${body(content)}}\n`;
-}
-
-function literal(value: unknown): string {
-  return JSON.stringify(value).replaceAll("${", "\\u0024{");
 }

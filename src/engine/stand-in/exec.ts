@@ -5,16 +5,20 @@ import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findEngine, findProgram } from "../find.ts";
+import { isCompiled } from "../packaging.ts";
+import { isWindows } from "../platform.ts";
 import { builtProviders } from "../providers.ts";
 import { run, STOP_SIGNALS } from "../run.ts";
 import { shellWord } from "../shell.ts";
-import { reattach, runLayout } from "./variables.ts";
+import { reattach, runLayout, standInVariables } from "./variables.ts";
 
 /** What the build makes of main.ts. */
 export const STAND_IN_PROGRAM: string = "stand-in.mjs";
+/** With this first argument the compiled command is main.ts. */
+export const STAND_IN_ARGUMENT: string = "--internal-stand-in";
 
 /** Also the names that version managers give, such as `terraform_1.9.8`. */
-const ENGINE_NAME = /^(tofu|opentofu|terraform)([-_]?v?\d[\d.]*)?$/;
+const ENGINE_NAME = /^(tofu|opentofu|terraform)([-_]?v?\d[\d.]*)?(\.exe)?$/;
 
 /** Longer ones would push a socket's path past the system's limit. */
 const LONGEST_TMPDIR = 70;
@@ -32,10 +36,10 @@ export interface ExecOptions {
  */
 export async function execWithProviders([program = "", ...args]: string[], options: ExecOptions): Promise<number> {
   const { env, distDir } = options;
-  const incumbents = builtProviders(distDir).flatMap((provider) => provider.incumbents);
-  const runDir = mkdtempSync(
-    resolve(Buffer.byteLength(resolve(tmpdir())) > LONGEST_TMPDIR ? "/tmp" : tmpdir(), "freehold-"),
-  );
+  const providers = builtProviders(distDir);
+  const incumbents = providers.flatMap((provider) => provider.incumbents);
+  const isTooLong = !isWindows() && Buffer.byteLength(resolve(tmpdir())) > LONGEST_TMPDIR;
+  const runDir = mkdtempSync(resolve(isTooLong ? "/tmp" : tmpdir(), "freehold-"));
   const { bin, configs, socket } = runLayout(runDir);
   const wrap = (engine: string, folder: string) => writeWrapper(engine, folder, runDir, distDir);
 
@@ -46,12 +50,28 @@ export async function execWithProviders([program = "", ...args]: string[], optio
   try {
     mkdirSync(configs);
     const chosen = env.FREEHOLD_ENGINE && findEngine(env);
+    const path = findProgram(program, env);
+    const isEngine = path && (path === chosen || ENGINE_NAME.test(basename(path)));
+    if (isWindows()) {
+      // A wrapper is a shell script, so here only an engine that we start ourselves can be prepared.
+      if (!isEngine)
+        throw new Error(
+          `On Windows the command must be tofu.exe or terraform.exe itself, and "${program}" is not, or is not on PATH. Run scripts under WSL.`,
+        );
+      const { PATH: _, ...variables } = standInVariables({
+        runDir,
+        providers,
+        engine: path,
+        args,
+        env,
+        pid: process.pid,
+      });
+      return (await run(path, args, { env: { ...env, ...variables } })).status;
+    }
+
     for (const engine of [chosen, findProgram("tofu", env), findProgram("terraform", env)]) {
       if (engine) wrap(engine, bin);
     }
-    const path = findProgram(program, env);
-    const isEngine = path && (path === chosen || ENGINE_NAME.test(basename(path)));
-
     tripwire = await startTripwire(socket, options.onBypass);
     const { status, interrupted } = await run(isEngine ? wrap(path, join(runDir, "command")) : program, args, {
       env: {
@@ -73,7 +93,8 @@ export async function execWithProviders([program = "", ...args]: string[], optio
 
 /** The wrapper becomes the engine, so that signals and the exit status need no passing on. */
 function writeWrapper(engine: string, folder: string, runDir: string, distDir: string): string {
-  const standIn = [process.execPath, join(distDir, STAND_IN_PROGRAM), runDir].map(shellWord).join(" ");
+  const entry = isCompiled ? STAND_IN_ARGUMENT : join(distDir, STAND_IN_PROGRAM);
+  const standIn = [process.execPath, entry, runDir].map(shellWord).join(" ");
   const script = [
     "#!/bin/sh",
     `freehold_setup=$(${standIn} $$ ${shellWord(engine)} "$@") || exit`,

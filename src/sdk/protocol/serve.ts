@@ -29,7 +29,8 @@ export function serve(provider: Provider): void {
 
 /** For our own build, which stores prepared replies beside the program. `load` runs at the first other call. */
 export function servePackaged(load: () => Promise<Provider>): void {
-  start(load, dirname(process.argv[1] ?? "")).catch(fail);
+  const program = process.env.FREEHOLD_PACKAGING === "compiled" ? process.execPath : process.argv[1];
+  start(load, dirname(program ?? "")).catch(fail);
 }
 
 function fail(error: unknown): void {
