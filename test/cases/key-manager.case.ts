@@ -124,6 +124,9 @@ resource "openstack_keymanager_container_v1" "main" {
 export const keyManager: Case = {
   name: "secrets",
   async setUp({ api, admin, name, undo }) {
+    // Barbican answers 500 to some of a project's first requests if they come together, and the incumbent gives up.
+    const secret = { name, payload: "first", payload_content_type: "text/plain" };
+    await api.remove(pathAt(await api.post("secrets/secrets", secret)));
     // An order leaves its key behind.
     undo(async () => {
       const { secrets } = await whole(api, `secrets/secrets?name=${name}-generated`);
