@@ -11,7 +11,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   engine: [],
   inventory: ["engine"],
   adopt: ["sdk", "http", "providers"],
-  cli: ["sdk", "http", "providers", "simulator", "engine", "inventory", "adopt"],
+  migrate: ["engine"],
+  cli: ["sdk", "http", "providers", "simulator", "engine", "inventory", "adopt", "migrate"],
 };
 
 /** The imports of a file in src that the project's layering forbids. */
@@ -57,6 +58,8 @@ function faultOf(importer: string, specifier: string): string | undefined {
   const [, folder = "", cloud] = importer.split("/");
   const [top, targetFolder = "", targetCloud] = target.split("/");
 
+  // The incumbents' names, against which `migrate --undo` checks a configuration.
+  if (top === "compat" && folder === "migrate") return undefined;
   if (top !== "src" || target.endsWith(".test.ts")) return `${target} is not part of the product`;
   if (targetFolder === folder) {
     return folder === "providers" && cloud !== targetCloud ? `a provider may not import ${target}` : undefined;

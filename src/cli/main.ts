@@ -6,6 +6,7 @@ import { adoptCommand } from "./adopt.ts";
 import { execCommand } from "./exec.ts";
 import { installCommand } from "./install.ts";
 import { inventoryCommand } from "./inventory.ts";
+import { migrateCommand } from "./migrate.ts";
 import { simCommand } from "./sim.ts";
 import { sshCommand } from "./ssh.ts";
 
@@ -23,6 +24,7 @@ const commands = [
   execCommand(distDir),
   simCommand(distDir),
   adoptCommand(),
+  migrateCommand(distDir),
   inventoryCommand(),
   sshCommand(),
 ];
