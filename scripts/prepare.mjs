@@ -1,8 +1,28 @@
 // npm runs this for `npm pack`, for an installation from a git URL, and after installing a checkout's dependencies.
 import { spawnSync } from "node:child_process";
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
 
-if (process.env.npm_config_package_lock_only !== "true") {
+const { env } = process;
+const root = join(import.meta.dirname, "..");
+
+if (env.npm_config_package_lock_only !== "true") {
   // Standard output is for the name that `npm pack` prints.
-  process.exitCode =
-    spawnSync(process.execPath, [process.env.npm_execpath, "run", "build"], { stdio: [0, 2, 2] }).status ?? 1;
+  const build = [env.npm_execpath, "run", "build", "--global=false", "--location=project", "--prefix", root];
+  process.exitCode = spawnSync(process.execPath, build, { stdio: [0, 2, 2] }).status ?? 1;
+  undoLinkToClone();
+}
+
+/**
+ * For `npm install --global GIT_URL`, npm runs a second npm in a temporary clone. That one inherits `--global`, and so
+ * turns the package's new folder into a link to the clone, which is about to be deleted. It has ended when the first
+ * npm runs this script, which is the moment to put the empty folder back.
+ */
+function undoLinkToClone() {
+  const isSecondNpm = env._PACOTE_NO_PREPARE_ !== undefined;
+  if (isSecondNpm || !env.npm_config_global_prefix || !/_cacache[\\/]tmp[\\/]git-clone/.test(root)) return;
+  const folder = join(env.npm_config_global_prefix, "lib", "node_modules", env.npm_package_name);
+  if (!existsSync(folder) || !lstatSync(folder).isSymbolicLink() || realpathSync(folder) !== root) return;
+  unlinkSync(folder);
+  mkdirSync(folder);
 }

@@ -33,7 +33,7 @@ export function providerFolder(distDir: string, name: string): string {
 
 /** The providers that the build left in `distDir`. */
 export function builtProviders(distDir: string): BuiltProvider[] {
-  if (isWindows() && !isCompiled) {
+  if (isWindows() && !isCompiled()) {
     throw new Error("Windows cannot start the providers of the npm package. Use a release's freehold.exe, or WSL.");
   }
   return Object.entries(INCUMBENT_NAMESPACES).map(([name, namespaces]) => {
@@ -51,7 +51,7 @@ function versionOf(folder: string): string {
   try {
     return JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).version;
   } catch (cause) {
-    const advice = isCompiled ? "Unpack the whole archive, and link to the command there." : 'Run "npm run build".';
+    const advice = isCompiled() ? "Unpack the whole archive, and link to the command there." : 'Run "npm run build".';
     throw new Error(`There is no built provider in ${folder}. ${advice}`, { cause });
   }
 }

@@ -1,8 +1,12 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bundleProvider } from "../../scripts/bundle.ts";
+import { root } from "../../scripts/project.ts";
+import { buildVersion } from "../../scripts/version.ts";
+import { installProvider } from "../../src/engine/install.ts";
+import { builtProviders } from "../../src/engine/providers.ts";
 import { scratchFolder } from "./scratch.ts";
 import { NETWORK, requiring, resultOf, useBuild, World } from "./world.ts";
 
@@ -20,6 +24,46 @@ test("an installed provider is found with no CLI configuration, even beneath an 
 
   const withoutNode = await world.sh(`PATH=${world.path("bin")} $ENGINE validate`);
   expect(withoutNode.output.replaceAll(/\s+/g, " ")).toContain("there is no node on PATH");
+});
+
+test("what install says to add is all that an engine needs", async () => {
+  const world = new World(dist, {
+    "home/.terraformrc": "provider_installation {\n  direct {\n  }\n}\n",
+    "project/main.tf": requiring({ openstack: 'source = "freehold.internal/freehold/openstack"' }),
+  });
+  const advice = await world.ok("freehold install");
+  const [mirror, exclude] = [/^ {2}filesystem_mirror \{[^}]+\}/m, /^ {4}exclude = .*/m].map(
+    (part) => advice.match(part)[0],
+  );
+  writeFileSync(
+    world.path("home/.terraformrc"),
+    `provider_installation {\n  direct {\n${exclude}\n  }\n${mirror}\n}\n`,
+  );
+  await world.ok("$ENGINE init");
+  expect(await world.ok("freehold install")).toMatch(/^(Installed .*\n){3}$/);
+});
+
+test("after an upgrade a lock file keeps its build, until init -upgrade takes the newer", async () => {
+  const world = new World(dist, {
+    "home/.terraformrc": "",
+    "project/main.tf": requiring({ oxide: 'source = "freehold.internal/freehold/oxide"' }),
+  });
+  const current = builtProviders(dist).find(({ address }) => address.endsWith("/oxide"));
+  const version = buildVersion("compiled", "", Date.UTC(2026, 0) / 1000);
+  const folder = scratchFolder({ "terraform-provider-oxide": "#!/bin/sh\n" });
+  installProvider({ ...current, version, folder }, world.path("home/.terraform.d/plugins"));
+  await world.ok("$ENGINE init && freehold install");
+
+  expect(await world.ok("rm -r .terraform && $ENGINE init -lockfile=readonly")).toContain(`v${version}`);
+  expect(await world.ok("$ENGINE init -upgrade")).toContain(`v${current.version}`);
+});
+
+test("each program comes with the licences of the libraries in it", () => {
+  const named = (folder: string) =>
+    readFileSync(join(dist, folder, "THIRD-PARTY-LICENSES"), "utf8").match(/(?<=^=+ )\S+/gm);
+  expect(named(".")).toEqual(expect.arrayContaining(["commander", "hono"]));
+  expect(named("providers/openstack")).toEqual(expect.arrayContaining(["@bufbuild/protobuf", "socks", "yaml"]));
+  expect(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).dependencies).toBeUndefined();
 });
 
 test("a provider's version follows its bytes, and the provider knows it", async () => {

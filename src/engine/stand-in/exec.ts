@@ -93,7 +93,7 @@ export async function execWithProviders([program = "", ...args]: string[], optio
 
 /** The wrapper becomes the engine, so that signals and the exit status need no passing on. */
 function writeWrapper(engine: string, folder: string, runDir: string, distDir: string): string {
-  const entry = isCompiled ? STAND_IN_ARGUMENT : join(distDir, STAND_IN_PROGRAM);
+  const entry = isCompiled() ? STAND_IN_ARGUMENT : join(distDir, STAND_IN_PROGRAM);
   const standIn = [process.execPath, entry, runDir].map(shellWord).join(" ");
   const script = [
     "#!/bin/sh",
