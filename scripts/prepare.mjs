@@ -6,7 +6,10 @@ import { join } from "node:path";
 const { env } = process;
 const root = join(import.meta.dirname, "..");
 
-if (env.npm_config_package_lock_only !== "true") {
+// For a git URL, npm first runs a second npm in a temporary clone, and then this script once more. One build will do.
+const isSecondNpm = env._PACOTE_NO_PREPARE_ !== undefined && realpathSync(env.INIT_CWD ?? "/") === root;
+
+if (!isSecondNpm && env.npm_config_package_lock_only !== "true") {
   // Standard output is for the name that `npm pack` prints.
   const build = [env.npm_execpath, "run", "build", "--global=false", "--location=project", "--prefix", root];
   process.exitCode = spawnSync(process.execPath, build, { stdio: [0, 2, 2] }).status ?? 1;
@@ -14,13 +17,11 @@ if (env.npm_config_package_lock_only !== "true") {
 }
 
 /**
- * For `npm install --global GIT_URL`, npm runs a second npm in a temporary clone. That one inherits `--global`, and so
- * turns the package's new folder into a link to the clone, which is about to be deleted. It has ended when the first
- * npm runs this script, which is the moment to put the empty folder back.
+ * The second npm inherits `--global`, and so turns the package's new folder into a link to the clone, which is about to
+ * be deleted. This puts the empty folder back, for the first npm to fill.
  */
 function undoLinkToClone() {
-  const isSecondNpm = env._PACOTE_NO_PREPARE_ !== undefined;
-  if (isSecondNpm || !env.npm_config_global_prefix || !/_cacache[\\/]tmp[\\/]git-clone/.test(root)) return;
+  if (!env.npm_config_global_prefix || !/_cacache[\\/]tmp[\\/]git-clone/.test(root)) return;
   const folder = join(env.npm_config_global_prefix, "lib", "node_modules", env.npm_package_name);
   if (!existsSync(folder) || !lstatSync(folder).isSymbolicLink() || realpathSync(folder) !== root) return;
   unlinkSync(folder);

@@ -49,10 +49,12 @@ export function explain(error: Error, sent: boolean, reused = false): TransportE
   if (passing) return failure(passing, reused && /RESET|PIPE/.test(code) ? "stale" : "transient");
   if (code === "ENOTFOUND") return failure("the host name is not known", "final");
   if (code.startsWith("HPE_")) return failure("the server's reply is not HTTP", "final");
-  if (/wrong version number|packet length too long/i.test(error.message)) {
+  // OpenSSL, in Node, gives its reasons in words. BoringSSL, in a compiled release, gives them AS_CONSTANTS.
+  const reason = error.message.replaceAll("_", " ");
+  if (/wrong version number|packet length too long/i.test(reason)) {
     return failure("the server does not speak TLS; check whether the URL should start with http://", "final");
   }
-  if (/alert (certificate required|bad certificate|unknown ca|handshake failure)/i.test(error.message)) {
+  if (/alert (certificate required|bad certificate|unknown ca|handshake failure)/i.test(reason)) {
     const words = "the server refused the TLS handshake; it may require a client certificate that it trusts";
     return new TransportError(`${words} (${code})`, "final", false);
   }

@@ -5,7 +5,9 @@ import { inParallel, SEEDS } from "../faults/seeds.ts";
 import { summaryOf, trial } from "../faults/trial.ts";
 import { Job } from "./job.ts";
 
-const cases = inject("release").engines.flatMap((engine) => EXAMPLES.map((example) => ({ engine, example })));
+const cases = inject("release").engines.flatMap((engine) =>
+  EXAMPLES.filter(({ cloud }) => engine.providers.includes(cloud)).map((example) => ({ engine, example })),
+);
 
 test.concurrent.for(cases)(
   "$engine.name, $example.cloud: passing faults fail no run, and nothing is orphaned, made twice or lost",

@@ -8,6 +8,7 @@ import { release } from "../../scripts/release/release.ts";
 import { platform } from "../../src/engine/platform.ts";
 import { PROVIDER_NAMES, providerAddress } from "../../src/engine/providers.ts";
 import { makeAuthority } from "../../src/http/testing/certificates.ts";
+import { isThorough } from "../faults/seeds.ts";
 import { Job, requiring } from "./job.ts";
 
 export async function setup({ provide }) {
@@ -19,12 +20,19 @@ export async function setup({ provide }) {
     await release(out, [platform()], () => {});
 
     // Copies, because the user that runs them may not be able to reach the originals.
-    const engines = (process.env.FREEHOLD_ENGINES || process.env.FREEHOLD_ENGINE).split(delimiter).map((path) => {
-      const name = basename(path).includes("tofu") ? "tofu" : "terraform";
-      mkdirSync(join(folder, name));
-      copyFileSync(path, join(folder, name, name));
-      return { name, folder: join(folder, name) };
-    });
+    const engines = (process.env.FREEHOLD_ENGINES || process.env.FREEHOLD_ENGINE)
+      .split(delimiter)
+      .map((path, index) => {
+        const name = basename(path).includes("tofu") ? "tofu" : "terraform";
+        mkdirSync(join(folder, name));
+        copyFileSync(path, join(folder, name, name));
+        // Unpacking and hashing a provider takes an engine seconds, so a sample has all of them on the first engine only.
+        return {
+          name,
+          folder: join(folder, name),
+          providers: index === 0 || isThorough ? PROVIDER_NAMES : ["openstack"],
+        };
+      });
     await installFromMirror(join(out, "mirror"), engines);
     provide("release", { out, engines });
     return remove;
@@ -58,7 +66,7 @@ async function installFromMirror(mirror: string, engines) {
     await job.ok("SSL_CERT_FILE=ca.pem $ENGINE init -lockfile=readonly");
   }
   try {
-    await Promise.all(engines.flatMap((engine) => PROVIDER_NAMES.map((name) => install(engine, name))));
+    await Promise.all(engines.flatMap((engine) => engine.providers.map((name) => install(engine, name))));
   } finally {
     server.close().closeAllConnections();
   }

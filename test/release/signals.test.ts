@@ -4,12 +4,13 @@ import { CASES, interruptApply } from "../faults/interrupt.ts";
 import { isThorough } from "../faults/seeds.ts";
 import { Job } from "./job.ts";
 
-// Each engine gets both signals, and the two engines share the moments between them.
-const cases = inject("release").engines.flatMap((engine, turn) =>
-  EXAMPLES.flatMap((example, index) =>
-    (isThorough ? CASES : [CASES[(index + 2 * turn) % CASES.length]]).map((each) => ({ ...each, example, engine })),
-  ),
-);
+// In a sample each engine gets both signals, with its clouds in turn.
+const cases = inject("release").engines.flatMap((engine) => {
+  const examples = EXAMPLES.filter(({ cloud }) => engine.providers.includes(cloud));
+  if (isThorough) return examples.flatMap((example) => CASES.map((each) => ({ ...each, example, engine })));
+  const sample = CASES.slice(0, Math.max(examples.length, 2));
+  return sample.map((each, index) => ({ ...each, example: examples[index % examples.length], engine }));
+});
 
 test.for(cases)("$engine.name, $example.cloud: $signal during a $during leaves every object in state", (each) =>
   interruptApply(each, (env) => {
