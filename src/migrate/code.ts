@@ -3,22 +3,20 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageHash } from "../engine/hash.ts";
 import { impliedMirror } from "../engine/home.ts";
+import { mirrorAdvice } from "../engine/mirror-advice.ts";
 import { platform } from "../engine/platform.ts";
 import type { BuiltProvider } from "../engine/providers.ts";
 import { isIncumbent, nameOf } from "./addresses.ts";
 import { type File, type Module, type Project, placeOf } from "./configuration.ts";
 import { applyEdits, type Edit } from "./hcl/edit.ts";
 import { stringOf } from "./hcl/parse.ts";
-import { type Installation, readInstallation } from "./installation.ts";
+import { type Installation, PROJECT_MIRROR, readInstallation } from "./installation.ts";
 import type { Change } from "./journal.ts";
 import { LOCK_FILE, LockFile, lockEntry } from "./lock.ts";
 import { incumbentOf } from "./names.ts";
 import { emptyRecord, type ProviderRecord, RECORD_FILE, readRecords, recordText } from "./record.ts";
 import { blockFiles, constraintOf, type Rewrite, toIncumbent, toOurs } from "./sources.ts";
 import { chooseVersion, type Pin } from "./versions.ts";
-
-/** The engines search this folder of the working directory by themselves. */
-const MIRROR = "terraform.d/plugins";
 
 /** The places that name such an address, and that are not this project's to edit. */
 export function foreignMentions(modules: readonly Module[], isWanted: (address: string) => boolean): string[] {
@@ -76,27 +74,12 @@ export class CodeStep {
     this.unmirror(record);
 
     // A module that is converted by itself has no use for a lock file.
-    const isRoot = this.read(LOCK_FILE) !== undefined || existsSync(this.project.dataDir);
-    const { address, version, folder } = provider;
-    if (isRoot && !this.lock.get(address)) {
-      const isPinned = [...record.entries, ...record.pins].some((one) => one.version !== undefined);
-      const constraints = isPinned ? constraintOf(provider) : undefined;
-      this.lock.set(address, lockEntry(address, { version, constraints, hashes: [packageHash(folder)] }));
-    }
-    const locked = this.lock.get(address);
-    if (locked?.version === version) this.install(address, version, folder);
-    else if (locked)
-      this.notes.push(
-        `The lock file keeps ${address} ${locked.version}. "init -upgrade" moves it to an installed build.`,
-      );
+    if (this.read(LOCK_FILE) !== undefined || existsSync(this.project.dataDir)) this.lockOurs(provider, record);
 
     const { explicitIn, mirrors } = readInstallation(this.project, this.env);
     const home = impliedMirror(this.env);
-    if (explicitIn && !mirrors.includes(home) && !mirrors.some((mirror) => existsSync(join(mirror, address)))) {
-      this.notes.push(
-        advice(`For "init" to find ${address}, provider_installation in ${explicitIn} needs this`, home, [address]),
-      );
-    }
+    const isServed = mirrors.some((mirror) => mirror === home || existsSync(join(mirror, provider.address)));
+    if (explicitIn && !isServed) this.notes.push(...mirrorAdvice(home, [provider.address], this.env));
   }
 
   /** Serves ours under the incumbent's addresses, from a mirror that only this project sees. */
@@ -108,32 +91,25 @@ export class CodeStep {
     this.rememberLocks(provider, record);
 
     for (const address of addresses) {
-      const { version, isAmbiguous } = chooseVersion(this.pinsOf(address), incumbentOf(nameOf(provider)).version, hash);
+      const preferred = incumbentOf(nameOf(provider)).version;
+      const { version, isAmbiguous } = chooseVersion(this.pinsOf(address), preferred, provider.version);
       this.guardOthers(address, version, isAmbiguous, installation);
       const served = record.mirrored[address];
-      const folder = join(this.project.dir, MIRROR, address, version);
+      const folder = join(this.project.dir, PROJECT_MIRROR, address, version);
       if (served !== version && existsSync(folder)) throw new Error(`${folder} is in the way. Move it elsewhere.`);
       if (served !== undefined && served !== version) this.uninstall(address, served);
       record.mirrored[address] = version;
 
       this.packages.set(join(folder, platform()), provider.folder);
       this.install(address, version, provider.folder);
-      // Colleagues on other platforms add their hashes to the same entry.
       const old = this.lock.get(address);
-      const hashes = [
-        hash,
-        ...(old && served === version && old.text !== record.locks[address] && old.version === version
-          ? old.hashes
-          : []),
-      ];
+      const isOurs = served === version && old?.version === version && old.text !== record.locks[address];
+      const hashes = [hash, ...(isOurs ? old.hashes : [])];
       this.lock.set(address, lockEntry(address, { version, constraints: old?.constraints, hashes }));
     }
 
-    if (installation.explicitIn && !installation.mirrors.includes(join(this.project.dir, MIRROR))) {
-      const lead =
-        `provider_installation in ${installation.explicitIn} hides ${MIRROR} from "init". Leave that file as it is. ` +
-        "For this project alone, name a copy in TF_CLI_CONFIG_FILE that has this";
-      this.notes.push(advice(lead, MIRROR, addresses));
+    if (installation.explicitIn && !installation.mirrors.includes(join(this.project.dir, PROJECT_MIRROR))) {
+      this.notes.push(hiddenMirrorAdvice(installation.explicitIn, addresses));
     }
   }
 
@@ -179,6 +155,21 @@ export class CodeStep {
     return [...files, ...packages];
   }
 
+  private lockOurs(provider: BuiltProvider, record: ProviderRecord): void {
+    const { address, version, folder } = provider;
+    const old = this.lock.get(address);
+    if (old && old.version !== version) {
+      this.notes.push(`The lock file keeps ${address} ${old.version}. "init -upgrade" moves it to an installed build.`);
+      return;
+    }
+    const isPinned = [...record.entries, ...record.pins].some((one) => one.version !== undefined);
+    const constraints = old?.constraints ?? (isPinned ? constraintOf(provider) : undefined);
+    // Colleagues on other platforms add their hashes to the same entry.
+    const hashes = [packageHash(folder), ...(old?.hashes ?? [])];
+    this.lock.set(address, lockEntry(address, { version, constraints, hashes }));
+    this.install(address, version, folder);
+  }
+
   /** A shared cache is filed by address and version alone, and `init` fills it from any mirror. */
   private guardOthers(address: string, version: string, isAmbiguous: boolean, { cache, mirrors }: Installation): void {
     const remedy = "Unset TF_PLUGIN_CACHE_DIR and plugin_cache_dir for this project";
@@ -222,7 +213,7 @@ export class CodeStep {
   }
 
   private uninstall(address: string, version: string): void {
-    this.packages.set(join(this.project.dir, MIRROR, address, version), undefined);
+    this.packages.set(join(this.project.dir, PROJECT_MIRROR, address, version), undefined);
     this.packages.set(join(this.project.dataDir, "providers", address, version), undefined);
   }
 
@@ -250,12 +241,14 @@ export class CodeStep {
   }
 }
 
-function advice(lead: string, mirror: string, addresses: readonly string[]): string {
+/** A block in the user's usual CLI configuration would apply to every project. */
+function hiddenMirrorAdvice(file: string, addresses: readonly string[]): string {
   const list = JSON.stringify(addresses);
   return [
-    `${lead}, and exclude = ${list} in its other blocks:`,
+    `The provider_installation block in ${file} hides ${PROJECT_MIRROR} from "init". Leave that file as it is.`,
+    `For this project alone, name a copy in TF_CLI_CONFIG_FILE. Give its other blocks exclude = ${list}, and add:`,
     "  filesystem_mirror {",
-    `    path    = ${JSON.stringify(mirror)}`,
+    `    path    = "${PROJECT_MIRROR}"`,
     `    include = ${list}`,
     "  }",
   ].join("\n");

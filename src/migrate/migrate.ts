@@ -118,7 +118,7 @@ async function migrateIn(known: Survey, options: Options): Promise<Report> {
   }
   const changes = only === "state" ? [] : code.changes();
   const mapping = mappingOf(known, undo);
-  report.notes.push(...code.notes);
+  report.notes.push(...new Set(code.notes));
   report.files = changes
     .filter(({ path }) => !path.startsWith(join(project.dataDir, "providers")))
     .map(({ path }) => relative(project.dir, path));
