@@ -230,9 +230,19 @@ export class CodeStep {
   }
 
   private recordOf(provider: BuiltProvider): ProviderRecord {
-    const record = this.records[nameOf(provider)] ?? emptyRecord();
+    const record = this.records[nameOf(provider)] ?? { ...emptyRecord(), mirrored: this.findMirrored(provider) };
     this.records[nameOf(provider)] = record;
     return record;
+  }
+
+  /** For a project that has lost its record. Unlike the incumbents' packages, ours have a package.json. */
+  private findMirrored({ incumbents }: BuiltProvider): Record<string, string> {
+    const served = incumbents.flatMap((address) => {
+      const version = this.lock.get(address)?.version ?? "";
+      const folder = join(this.project.dir, PROJECT_MIRROR, address, version, platform());
+      return /^\d[\w.-]*$/.test(version) && existsSync(join(folder, "package.json")) ? [[address, version]] : [];
+    });
+    return Object.fromEntries(served);
   }
 
   private read(name: string): string | undefined {

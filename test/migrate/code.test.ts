@@ -26,6 +26,7 @@ function setUp(files: Files, kind: EngineKind = "opentofu") {
   const root = scratchFolder({
     ...Object.fromEntries(Object.entries(files).map(([name, text]) => [join("p", name), text])),
     "package/terraform-provider-openstack": "#!/bin/sh\n",
+    "package/package.json": "{}",
   });
   const dir = join(root, "p");
   const project = { dir, dataDir: join(dir, ".terraform"), kind };
@@ -247,6 +248,14 @@ describe("modules that are not the project's own", () => {
   ])("the pin %s is refused with %s", (pin, settings, message) => {
     const { run } = setUp({ "a.tf": pinned(pin), "../.terraformrc": settings });
     expect(() => run("serveFromMirror")).toThrow(message);
+  });
+
+  test("undo removes the mirror even without the record", () => {
+    const { dir, read, run } = setUp({ "a.tf": pinned("~> 3.4") });
+    run("serveFromMirror");
+    rmSync(join(dir, RECORD));
+    run("undo");
+    expect(Object.keys(read())).toEqual(["a.tf"]);
   });
 
   test("a CLI configuration that hides the mirror is reported", () => {
