@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../packaged/scratch.ts";
 import { useOwnProject } from "../support/own-project.ts";
-import { onLab, useTarget } from "../support/target.ts";
+import { hasParts, onLab, useTarget } from "../support/target.ts";
 import { adopted, expectImportAndDestroy } from "./support.ts";
 
 const program = process.env.FREEHOLD_OPENSTACK_CLIENT;
@@ -68,3 +68,29 @@ test.runIf(program && onLab)(
     await expectImportAndDestroy(target, adoption);
   },
 );
+
+// The simulator's Heat makes no networks.
+test.runIf(onLab && hasParts(["heat"]))("what a real stack made is left out", async ({ onTestFinished }) => {
+  const resources = {
+    net: { type: "OS::Neutron::Net" },
+    group: { type: "OS::Neutron::SecurityGroup", properties: { rules: [{ protocol: "icmp" }] } },
+  };
+  const template = { heat_template_version: "2018-08-31", resources };
+  const { id } = await target.api.post("heat/stacks", { stack_name: "app", template });
+  const reaches = (status: string) =>
+    target.api.until(status, async () => (await target.api.get(`heat/stacks/app/${id}`)).stack_status === status);
+  onTestFinished(async () => {
+    await target.api.call("DELETE", `heat/stacks/app/${id}`);
+    await reaches("DELETE_COMPLETE");
+  });
+  await reaches("CREATE_COMPLETE");
+
+  const { addresses, omissions } = await adopted(target);
+  expect(addresses).toEqual([]);
+  const stacked = omissions.filter(({ reason }) => reason === 'Heat manages it, in the stack "app"');
+  expect(stacked.map(({ type }) => type).sort()).toEqual([
+    "openstack_networking_network_v2",
+    "openstack_networking_secgroup_rule_v2",
+    "openstack_networking_secgroup_v2",
+  ]);
+});

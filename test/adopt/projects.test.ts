@@ -1,4 +1,5 @@
 // Projects that are built by hand, each on a simulator of its own.
+import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -148,6 +149,12 @@ test("only the project's own objects are adopted, by an administrator too, and t
   const shared = await make("networks", { name: "campus", shared: true }, admin);
   await make("subnets", { network_id: shared.id, cidr: "10.7.0.0/24", ip_version: 4 }, admin);
   await make("ports", { name: "uplink", network_id: shared.id });
+  await make("ports", {
+    name: "trove-db",
+    network_id: shared.id,
+    device_owner: "compute:nova",
+    device_id: randomUUID(),
+  });
 
   const before = simulator.requests.length;
   const adoption = await adopted(target);

@@ -15,9 +15,13 @@ export async function interfacesOf(survey: Survey): Promise<Port[]> {
   return attached.filter(isInterface);
 }
 
+async function ownServers(survey: Survey): Promise<ReadonlyMap<unknown, Server>> {
+  return byId((await survey.offers("compute")) ? await survey.own(servers) : []);
+}
+
 /** By id, the ports that a user made, which get resources of their own. */
 export async function userPorts(survey: Survey): Promise<ReadonlySet<string>> {
-  const holders = byId((await survey.offers("compute")) ? await survey.own(servers) : []);
+  const holders = await survey.once(ownServers);
   const ownSubnets = byId(await survey.own(subnets));
   const allTrunks = (await survey.offers("network", "trunk")) ? await survey.own(trunks) : [];
   const trunkParents = new Set(allTrunks.map(({ port_id }) => port_id));
@@ -31,15 +35,18 @@ export async function userPorts(survey: Survey): Promise<ReadonlySet<string>> {
       return Boolean(name) || more.length > 0 || Boolean(subnet && !isSameAddress(subnet.gateway_ip, ip?.ip_address));
     }
     if (device_owner === "Octavia") return !/^(octavia-lb|ovn-lb-vip)-/.test(name);
-    if (device_owner.startsWith("compute:")) return trunkParents.has(id) || isOwnWork(port, holders.get(device_id));
-    return !/^(network|neutron|manila|ovn-lb-hm):/.test(device_owner) && !/^(octavia|ovn)-lb-/.test(name);
+    if (device_owner === "trunk:subport") return true;
+    const server = holders.get(device_id);
+    if (server) return trunkParents.has(id) || isOwnWork(port, server);
+    // Services such as Trove put ports of this project on their own servers.
+    return !device_id && !/^(network|neutron|manila):/.test(device_owner) && !/^(octavia|ovn)-lb-/.test(name);
   }
   return new Set((await survey.own(ports)).filter(isUsers).map(({ id }) => id));
 }
 
 /** No API says who made a server's port. Nova's are bare, and never older than their server. */
-function isOwnWork(port: Port, server: Server | undefined): boolean {
-  const isOlder = Date.parse(port.created_at ?? "") < Date.parse(server?.created ?? "");
+function isOwnWork(port: Port, server: Server): boolean {
+  const isOlder = Date.parse(port.created_at ?? "") < Date.parse(server.created ?? "");
   return isOlder || Boolean(port.name || port.description || port.tags?.length || port.allowed_address_pairs?.length);
 }
 
@@ -59,15 +66,15 @@ const port: Listing = {
     const adopted = await survey.once(userPorts);
     // The port of a router interface is told of as that.
     const all = (await survey.own(ports)).filter((object) => adopted.has(object.id) || !isInterface(object));
-    return all.map((object) => foundPort(object, adopted.has(object.id)));
+    const holders = await survey.once(ownServers);
+    return all.map((object) => foundPort(object, adopted.has(object.id), holders.has(object.device_id)));
   },
 };
 
-function foundPort(object: Port, isUsers: boolean): Found {
-  const { id, network_id, device_id, device_owner = "", fixed_ips = [] } = object;
-  const isServers = device_owner.startsWith("compute:");
+function foundPort(object: Port, isUsers: boolean, isServers: boolean): Found {
+  const { id, network_id, device_id, fixed_ips = [] } = object;
   if (!isUsers) {
-    const leftOut = isServers ? "Nova made it, and deletes it with its server" : "The cloud made it for its own use";
+    const leftOut = isServers ? "Nova made it, and deletes it with its server" : "A service of the cloud uses it";
     return { id, name: object.name || fixed_ips[0]?.ip_address, leftOut };
   }
   return {
