@@ -1,6 +1,11 @@
 import { Command, Option } from "commander";
 import { findHost, hostJson, listJson, loadHosts, staticYaml } from "../inventory/index.ts";
 
+const EXAMPLES = `
+Examples:
+  freehold inventory --yaml > hosts.yml
+  freehold inventory infra --host db-0`;
+
 export function stateOption(): Option {
   return new Option("--state <FILE>", "read this state file instead of asking the engine");
 }
@@ -18,13 +23,9 @@ export function inventoryCommand(): Command {
     .addOption(new Option("--list", "print the whole inventory as JSON (the default)").conflicts(["host", "yaml"]))
     .addOption(new Option("--host <HOST>", "print one host's variables as JSON").conflicts("yaml"))
     .option("--yaml", "print a static inventory")
+    .addHelpText("after", EXAMPLES)
     .action(async (dir: string, { state, host, yaml }: { state?: string; host?: string; yaml?: boolean }) => {
       const { hosts, sshConfig } = await loadHosts({ dir, file: state, env: process.env }, printNote);
-      // A reader such as `head` may leave early.
-      process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-        if (error.code !== "EPIPE") printNote(`Cannot write the inventory: ${error.message}.`);
-        process.exitCode = 1;
-      });
       if (host !== undefined) process.stdout.write(hostJson(findHost(hosts, host), sshConfig));
       else process.stdout.write((yaml ? staticYaml : listJson)(hosts, sshConfig));
     });

@@ -13,6 +13,14 @@ import { sshCommand } from "./ssh.ts";
 // The build puts this program beside the providers.
 const distDir = distFolder(import.meta.dirname);
 
+// A reader such as `head` may leave early. That is its choice, and must not end a command halfway.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  console.error(`freehold: Cannot write to standard output: ${error.message}.`);
+  process.exitCode ||= 1;
+});
+process.stderr.on("error", () => {});
+
 const program = new Command("freehold")
   .description("OpenTofu and Terraform providers for clouds that people own.")
   .version(process.env.FREEHOLD_VERSION ?? "unbuilt")

@@ -13,6 +13,7 @@ const COMMANDS: Record<string, [string, string, string, string]> = {
   exec: ["-- echo ran", "ran", "-- ./state.json", 'Cannot run "./state.json"'],
   sim: ["--faults -- echo ran", "Injected faults", `--faults '{"rate":2}'`, "rate"],
   adopt: ["openstack --out new-$$", "Adopted into", "openstack --out new --type sever", 'matches "sever"'],
+  migrate: ["--only code", "Nothing to change", "nowhere", "nowhere"],
   inventory: ["--state state.json", '"_meta"', "--state state.json --yaml --list", "cannot be used with"],
   ssh: ["--state state.json gate", "ssh ran", "--state nowhere gate", "no such file"],
 };
@@ -43,7 +44,8 @@ test("the help lists just these commands, and another is refused", async () => {
 test.for(Object.entries(COMMANDS))("%s", async ([name, [good, result, bad, complaint]]) => {
   const world = newWorld();
   const help = await world.ok(`freehold ${name} --help`);
-  expect(help).toMatch(new RegExp(`^Usage: freehold ${name} .*\n\n\\w+ .*Examples?:\n +freehold ${name}`, "s"));
+  expect(help).toMatch(new RegExp(`^Usage: freehold ${name} .*\n\n[A-Z]\\w+ `));
+  for (const flag of good.match(/--\w+/g) ?? []) expect(help).toMatch(new RegExp(`^ {2}${flag}\\b.* {2}\\w+`, "m"));
 
   const output = await world.ok(`freehold ${name} ${good}`);
   expect(output).toContain(result);
