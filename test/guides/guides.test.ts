@@ -178,7 +178,7 @@ guide("docs/cluster.md", async (world) => {
       has: "kubespray",
       omit: { ansible: needsGuests, "cd /path/to": "Kubespray has not been run, as the page says" },
       check() {
-        const { all } = parse(readFileSync(world.path("project/examples/cluster/hosts.yml"), "utf8"));
+        const { all } = parse(readFileSync(world.path("project/examples/cluster/hosts.yml"), "utf8"), { logLevel: "error" });
         const sizeOf = (group: string) => Object.keys(all.children[group].hosts).length;
         expect(["bastion", "kube_control_plane", "etcd", "kube_node"].map(sizeOf)).toEqual([1, 3, 3, 2]);
       },
