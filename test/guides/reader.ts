@@ -1,6 +1,6 @@
 // Follows a guide as its reader would: one shell, and the page's blocks in order.
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { shellWord } from "../../src/engine/shell.ts";
@@ -9,7 +9,7 @@ import { type Block, blocksOf, readPage } from "./markdown.ts";
 
 const DONE = "-- the reader is waiting --\n";
 
-/** What becomes of one block. Without `save` or `notRun`, it is typed into the shell. */
+/** What becomes of one block. Without `notRun`, `save` or `shows`, it is typed into the shell. */
 export interface Step {
   /** Some of the block's text, so that a step cannot drift to another block. */
   has: string;
@@ -17,6 +17,8 @@ export interface Step {
   notRun?: string;
   /** The file that the block is, from the world's root. */
   save?: string;
+  /** A file that the commands have written, and that must hold the block. */
+  shows?: string;
   /** What the reader fills in: the page's text, and ours. */
   fill?: Record<string, string>;
   /** Lines that are left out, by how they start, each with the reason. */
@@ -54,6 +56,8 @@ export async function follow(page: string, world: World, steps: Step[]): Promise
     if (step.save) {
       mkdirSync(dirname(world.path(step.save)), { recursive: true });
       writeFileSync(world.path(step.save), code);
+    } else if (step.shows) {
+      expect(readFileSync(world.path(step.shows), "utf8")).toContain(code);
     } else {
       expect(block.language, `${step.has} is typed into a shell`).toBe("sh");
       output = await (step.opensShell ? shell.open(code) : shell.run(code));

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { CLUSTER, stateOf } from "../inventory/states.ts";
 import { useTarget } from "../support/target.ts";
-import { useBuild, World } from "./world.ts";
+import { NETWORK, useBuild, World } from "./world.ts";
 
 const dist = useBuild();
 const target = useTarget();
@@ -13,7 +13,7 @@ const COMMANDS: Record<string, [string, string, string, string]> = {
   exec: ["-- echo ran", "ran", "-- ./state.json", 'Cannot run "./state.json"'],
   sim: ["--faults -- echo ran", "Injected faults", `--faults '{"rate":2}'`, "rate"],
   adopt: ["openstack --out new-$$", "Adopted into", "openstack --out new --type sever", 'matches "sever"'],
-  migrate: ["--only code", "Nothing to change", "nowhere", "nowhere"],
+  migrate: ["--check --only code", "main.tf", "nowhere", "nowhere is not a folder"],
   inventory: ["--state state.json", '"_meta"', "--state state.json --yaml --list", "cannot be used with"],
   ssh: ["--state state.json gate", "ssh ran", "--state nowhere gate", "no such file"],
 };
@@ -22,8 +22,12 @@ const COMMANDS: Record<string, [string, string, string, string]> = {
 const CLOSE_PIPE = "mkfifo pipe; : <pipe & exec 3>pipe; wait";
 
 function newWorld(): World {
-  // The stand-in for ssh connects to nothing.
-  const files = { "project/state.json": stateOf(...CLUSTER), "bin/ssh": "#!/bin/sh\necho ssh ran\n" };
+  const files = {
+    "project/main.tf": NETWORK,
+    "project/state.json": stateOf(...CLUSTER),
+    // It connects to nothing.
+    "bin/ssh": "#!/bin/sh\necho ssh ran\n",
+  };
   const world = new World(dist, files);
   Object.assign(world.env, target.env, { FREEHOLD_SIM: "1", TERM: "xterm-256color" });
   return world;
