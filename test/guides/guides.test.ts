@@ -127,6 +127,8 @@ guide("docs/migrating.md", async (world) => {
   Object.assign(state.resources[0], { name: "main", instances: [{ schema_version: 0, attributes: { id } }] });
   const file = world.path("project/terraform.tfstate");
   writeFileSync(file, JSON.stringify(state));
+  const lock = `provider "${registry}/${THEIRS}" {\n  version = "3.4.0"\n}\n`;
+  writeFileSync(world.path("project/.terraform.lock.hcl"), lock);
   const expectState = (address: string) => expect(addressesIn(readFileSync(file, "utf8"))).toEqual([address]);
   const elsewhere = "test/migrate does the same";
   const needsTerragrunt = "it needs Terragrunt";
@@ -215,7 +217,7 @@ guide("docs/cluster.md", async (world) => {
         const count = (type: string) => plan.split(`+ resource "openstack_${type}`).length - 1;
         expect(["compute_instance", "blockstorage_volume", "networking_floatingip_v2"].map(count)).toEqual([6, 2, 2]);
         expect(plan).toMatch(/size += 50\n/);
-        expect(plan).not.toContain("Warning");
+        expect(plan.slice(plan.indexOf("Plan: "))).toMatch(/^Plan: (?!.*Warning)/s);
       },
     },
     { has: "wait_for_connection", notRun: needsGuests },

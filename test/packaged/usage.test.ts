@@ -13,7 +13,7 @@ const COMMANDS: Record<string, [string, string, string, string]> = {
   exec: ["-- echo ran", "ran", "-- ./state.json", 'Cannot run "./state.json"'],
   sim: ["--faults -- echo ran", "Injected faults", `--faults '{"rate":2}'`, "rate"],
   adopt: ["openstack --out new-$$", "Adopted into", "openstack --out new --type sever", 'matches "sever"'],
-  migrate: ["--check --only code", "main.tf", "nowhere", "nowhere is not a folder"],
+  migrate: ["--check --only code", "Files to change", "nowhere", "nowhere is not a folder"],
   inventory: ["--state state.json", '"_meta"', "--state state.json --yaml --list", "cannot be used with"],
   ssh: ["--state state.json gate", "ssh ran", "--state nowhere gate", "no such file"],
 };
