@@ -129,8 +129,7 @@ guide("docs/migrating.md", async (world) => {
   writeFileSync(file, JSON.stringify(state));
   const lock = `provider "${registry}/${THEIRS}" {\n  version = "3.4.0"\n}\n`;
   writeFileSync(world.path("project/.terraform.lock.hcl"), lock);
-  const expectState = (address: string) => expect(addressesIn(readFileSync(file, "utf8"))).toEqual([address]);
-  const elsewhere = "test/migrate does the same";
+  const elsewhere = "test/migrate runs these flags";
   const needsTerragrunt = "it needs Terragrunt";
   return [
     { has: THEIRS, save: "project/main.tf" },
@@ -140,13 +139,11 @@ guide("docs/migrating.md", async (world) => {
       has: "freehold migrate\n",
       check(output) {
         expect(output).toContain("No changes");
-        expectState(OURS);
+        expect(addressesIn(readFileSync(file, "utf8"))).toEqual([OURS]);
       },
     },
     { has: OURS, shows: "project/main.tf" },
-    { has: "--undo", check: () => expectState(`${registry}/${THEIRS}`) },
-    { has: "--only code", check: () => expectState(`${registry}/${THEIRS}`) },
-    { has: "--only state", check: () => expectState(OURS) },
+    ...["--undo", "--only code", "--only state"].map((has) => ({ has, notRun: elsewhere })),
     { has: "-lockfile=readonly", check: (output) => expect(output).toContain("No changes") },
     { has: "terragrunt plan", notRun: needsTerragrunt },
     { has: "terragrunt init", notRun: needsTerragrunt },

@@ -41,7 +41,7 @@ test("Node imports the package, which exports these names and no others", () => 
   );
   expect(names.trim()).toBe(
     "ArgumentError Dynamic ExactNumber UNKNOWN block blockList blockSet bool computedOnly dataSource dynamic " +
-      "ephemeralResource fromWire int list map number object pair provider providerFunction resource serve set string toWire",
+      "ephemeralResource fromWire int list listResource map number object pair provider providerFunction resource serve set string toWire",
   );
 });
 
