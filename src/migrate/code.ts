@@ -54,6 +54,8 @@ export class CodeStep {
     private readonly project: Project,
     private readonly modules: readonly Module[],
     private readonly env: NodeJS.ProcessEnv,
+    /** Whether the engine runs in this folder. A module that is converted by itself needs no lock file or packages. */
+    private readonly isWorkingFolder: boolean,
   ) {
     this.records = readRecords(project.dir);
     this.lock = new LockFile(this.read(LOCK_FILE) ?? "");
@@ -73,8 +75,7 @@ export class CodeStep {
     for (const address of provider.incumbents) this.lock.delete(address);
     this.unmirror(record);
 
-    // A module that is converted by itself has no use for a lock file.
-    if (this.read(LOCK_FILE) !== undefined || existsSync(this.project.dataDir)) this.lockOurs(provider, record);
+    if (this.read(LOCK_FILE) !== undefined || this.isWorkingFolder) this.lockOurs(provider, record);
 
     const { explicitIn, mirrors } = readInstallation(this.project, this.env);
     const home = impliedMirror(this.env);
@@ -206,10 +207,10 @@ export class CodeStep {
     }
   }
 
-  /** Does `init`'s part in a folder that has had one, so that the next plan needs no registry. */
+  /** Does `init`'s part, so that the next plan needs no registry. */
   private install(address: string, version: string, from: string): void {
     const { dataDir } = this.project;
-    if (existsSync(dataDir)) this.packages.set(join(dataDir, "providers", address, version, platform()), from);
+    if (this.isWorkingFolder) this.packages.set(join(dataDir, "providers", address, version, platform()), from);
   }
 
   private uninstall(address: string, version: string): void {

@@ -108,7 +108,7 @@ async function migrateIn(known: Survey, options: Options): Promise<Report> {
   report.gaps = await findGaps(known, options);
   if (report.gaps.length > 0) return report;
 
-  const code = new CodeStep(project, modules, env);
+  const code = new CodeStep(project, modules, env, only !== "code" || existsSync(project.dataDir));
   for (const { provider, foreign } of used) {
     if (!undo && foreign.length > 0) report.notes.push(mirrorNote(provider, foreign));
     if (only === "state") continue;

@@ -39,7 +39,7 @@ function setUp(files: Files, kind: EngineKind = "opentofu") {
   const foreign = () => foreignMentions(readModules(project), (address) => isIncumbent(provider, address));
 
   function run(action: "switchSources" | "serveFromMirror" | "undo") {
-    const step = new CodeStep(project, readModules(project), env);
+    const step = new CodeStep(project, readModules(project), env, false);
     step[action](provider);
     const [journal, changes] = [new Journal(dir), step.changes()];
     for (const change of changes) journal.apply(change);
