@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, inject, onTestFinished, test } from "vites
 import { sha256 } from "../../src/engine/hash.ts";
 import { platform } from "../../src/engine/platform.ts";
 import { PROVIDER_NAMES, providerAddress } from "../../src/engine/providers.ts";
+import { startSimulator } from "../../src/simulator/index.ts";
 import { NETWORK, resultOf } from "../packaged/world.ts";
 import { Job, requiring } from "./job.ts";
 
@@ -97,4 +98,22 @@ test("the compiled simulator injects faults, and a missing program is named", as
     status: 127,
     output: expect.stringContaining("no such"),
   });
+});
+
+test("the compiled command migrates a state, and adopts a project", async () => {
+  const job = new Job(engines[0], { FREEHOLD: link });
+  const simulator = await startSimulator();
+  onTestFinished(() => simulator.close());
+  onTestFinished(() => job.remove());
+  Object.assign(job.env, simulator.env);
+  job.write({
+    "main.tf": requiring("openstack").replace("freehold.internal/freehold", "terraform-provider-openstack") + NETWORK,
+  });
+
+  await job.ok(
+    "$FREEHOLD exec -- $ENGINE apply -auto-approve && $FREEHOLD migrate && $FREEHOLD adopt openstack --out adopted",
+  );
+  expect(text(job.dir, "terraform.tfstate")).toContain(providerAddress("openstack"));
+  const adopted = readdirSync(join(job.dir, "adopted")).map((file) => text(job.dir, "adopted", file));
+  expect(adopted.join("")).toMatch(/resource "openstack_networking_network_v2" "packaged"/);
 });
