@@ -10,7 +10,7 @@ const root = join(import.meta.dirname, "..");
 const isSecondNpm = env._PACOTE_NO_PREPARE_ !== undefined && realpathSync(env.INIT_CWD ?? "/") === root;
 
 if (!isSecondNpm && env.npm_config_package_lock_only !== "true") {
-  // Standard output is for the name that `npm pack` prints.
+  // Standard output is for what `npm pack --json` prints.
   const build = [env.npm_execpath, "run", "build", "--global=false", "--location=project", "--prefix", root];
   process.exitCode = spawnSync(process.execPath, build, { stdio: [0, 2, 2] }).status ?? 1;
   undoLinkToClone();

@@ -14,9 +14,7 @@ test("the last commit gives the same working package through npm pack and a git 
   const env = { ...process.env, npm_config_offline: "true", npm_config_audit: "false", npm_config_loglevel: "error" };
   const sh = (script: string) => promisify(execFile)("/bin/sh", ["-ec", script, "sh", root], { cwd, env });
   await Promise.all([
-    sh(
-      'git clone -q "$1" clone; cd clone; file=$(npm pack); cd ../local; npm install "../clone/$file"; rm -rf ../clone',
-    ),
+    sh('git clone -q "$1" clone; cd clone; npm pack; cd ../local; npm install ../clone/*.tgz; rm -rf ../clone'),
     sh('npm install --global --prefix "$PWD/global" "git+file://$1"'),
   ]);
 

@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const root = join(import.meta.dirname, "../..");
 const NPM = "test/release/npm.test.ts";
+const timeouts = { testTimeout: 600_000, hookTimeout: 300_000 };
 
 export default defineConfig({
   root,
@@ -18,11 +19,11 @@ export default defineConfig({
           include: ["test/release/*.test.ts"],
           exclude: [NPM],
           globalSetup: ["test/release/setup.ts"],
-          testTimeout: 600_000,
+          ...timeouts,
           maxConcurrency: 6,
         },
       },
-      { root, test: { name: "npm", include: [NPM], testTimeout: 600_000 } },
+      { root, test: { name: "npm", include: [NPM], ...timeouts } },
     ],
   },
 });
