@@ -133,7 +133,11 @@ guide("docs/migrating.md", async (world) => {
   const needsTerragrunt = "it needs Terragrunt";
   return [
     { has: THEIRS, save: "project/main.tf" },
-    { has: "--read-only", check: (output) => expect(output).toMatch(/No changes.*Ready to switch openstack/s) },
+    {
+      has: "--read-only",
+      omit: { "freehold exec --read-only": "test/packaged/exec.test.ts runs it" },
+      check: (output) => expect(output).toContain("The plan with Freehold is empty"),
+    },
     { has: "--json", notRun: elsewhere },
     {
       has: "freehold migrate\n",
@@ -144,7 +148,7 @@ guide("docs/migrating.md", async (world) => {
     },
     { has: OURS, shows: "project/main.tf" },
     ...["--undo", "--only code", "--only state"].map((has) => ({ has, notRun: elsewhere })),
-    { has: "-lockfile=readonly", check: (output) => expect(output).toContain("No changes") },
+    { has: "-lockfile=readonly", omit: { "tofu plan": "it has just run" } },
     { has: "terragrunt plan", notRun: needsTerragrunt },
     { has: "terragrunt init", notRun: needsTerragrunt },
   ];
