@@ -1,8 +1,9 @@
 // What every command owes its user: help, a clear refusal of bad input, and output that a pipe can take.
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { CLUSTER, stateOf } from "../inventory/states.ts";
 import { useTarget } from "../support/target.ts";
-import { NETWORK, useBuild, World } from "./world.ts";
+import { NETWORK, resultOf, useBuild, World } from "./world.ts";
 
 const dist = useBuild();
 const target = useTarget();
@@ -68,4 +69,12 @@ test.for(Object.entries(COMMANDS))("%s", async ([name, [good, result, bad, compl
 test("output that cannot be written is an error", async () => {
   const result = await newWorld().sh("freehold inventory --state state.json >/dev/full");
   expect(result).toEqual({ status: 1, output: expect.stringMatching(/^freehold: Cannot write .*no space.*\n$/) });
+});
+
+test("sim goes on serving when nobody reads its variables", async () => {
+  const child = newWorld().start(`${CLOSE_PIPE}; exec freehold sim >&3`);
+  const result = resultOf(child);
+  await once(child.stderr, "data");
+  child.kill("SIGINT");
+  expect(await result).toEqual({ status: 0, output: expect.stringMatching(/^# The simulator is at .*\n$/) });
 });
