@@ -3,17 +3,24 @@ import type { Case } from "./cases.ts";
 import type { Documented, Kind } from "./catalog.ts";
 import { coverageOf } from "./coverage.ts";
 import { readIncumbent } from "./incumbent.ts";
-import { table } from "./markdown.ts";
 
 const MARKED = /(<!-- `npm run docs` writes from here -->\n).*?(<!-- to here -->)/s;
 
 export function withFigures(readme: string, providers: readonly Documented[], cases: readonly Case[]): string {
   if (!MARKED.test(readme)) throw new Error("The README has lost the marks around its figures of coverage.");
-  const figures = table(
+  const figures = alignedTable(
     ["Provider", "The incumbent's resources", "Its data sources", "Evidence for those"],
     providers.map((documented) => figuresOf(documented, cases)),
   );
   return readme.replace(MARKED, (_, start, end) => `${start}\n${figures}\n\n${end}`);
+}
+
+/** Unlike the generated pages, the README is held to the formatter's layout. */
+function alignedTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const widths = header.map((_, column) => Math.max(...[header, ...rows].map((cells) => cells[column]?.length ?? 0)));
+  return [header, widths.map((width) => "-".repeat(width)), ...rows]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(" | ")} |`)
+    .join("\n");
 }
 
 function figuresOf(documented: Documented, cases: readonly Case[]): string[] {
