@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const onLab = process.env.FREEHOLD_TARGET === "lab";
@@ -16,8 +17,8 @@ export default defineConfig({
     globalSetup: ["scripts/vitest-setup.ts"],
     testTimeout: onLab ? 600_000 : 120_000,
     hookTimeout: onLab ? 600_000 : 120_000,
-    // Vitest's default leaves one core idle, which is half of a small machine.
-    maxWorkers: "100%",
+    // Tests spend a quarter of their time waiting for a cloud. The lab needs the cores itself.
+    maxWorkers: onLab ? "100%" : availableParallelism() + 1,
     // Loading the providers and the simulator anew would cost each file a second. So a test must undo its mocks.
     isolate: false,
     env: { CHECKPOINT_DISABLE: "1" },

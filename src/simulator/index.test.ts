@@ -23,10 +23,10 @@ test("seeded objects have the same ids in every run", async () => {
 
 test("an unsupported call is a 501 that names it", async () => {
   const { simulator, demo } = await start();
-  await refused(demo.network.post("/trunks", {}), 501, "HTTPNotImplemented", "POST /network/v2.0/trunks");
-  await refused(demo.compute.get("/os-aggregates"), 501, "notImplemented", "GET /compute/v2.1/os-aggregates");
-  const elsewhere = await fetch(`${simulator.url}/dns/v2/zones`);
-  expect([elsewhere.status, await elsewhere.text()]).toEqual([501, expect.stringContaining("GET /dns/v2/zones")]);
+  await refused(demo.network.post("/log/logs", {}), 501, "HTTPNotImplemented", "POST /network/v2.0/log/logs");
+  await refused(demo.compute.get("/os-migrations"), 501, "notImplemented", "GET /compute/v2.1/os-migrations");
+  const elsewhere = await fetch(`${simulator.url}/baremetal/v1/nodes`);
+  expect([elsewhere.status, await elsewhere.text()]).toEqual([501, expect.stringContaining("GET /baremetal/v1/nodes")]);
 });
 
 test("one set of variables reaches every cloud and the control API", async () => {

@@ -205,7 +205,8 @@ test.each([
 ])("Ctrl-C leaves nothing of %s behind, when it comes with the lost reply to %s", async (type, write) => {
   const [lists, wanted] = TYPES[type]();
   const before = await Promise.all(lists.map(sizeOf));
-  const stopped = await drive(quick, target.env);
+  // Its looks must outlast the simulator's task, as the usual ones outlast Prism's.
+  const stopped = await drive(nutanixWith({ retryMs: 30 }), target.env);
   const stop = intercept(write, async (request) => {
     stop();
     stopped.session.stop();
