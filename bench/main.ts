@@ -28,6 +28,7 @@ async function run(works: string[], options: { rounds: number; chart?: string })
     command.error("Set FREEHOLD_INCUMBENT to the program of terraform-provider-openstack 3.4.0.");
   }
   const engine = await projectEngine();
+  console.error(`Engine: ${engine}`);
   const scratch = mkdtempSync(join(tmpdir(), "freehold-bench-"));
   const providers = { ours: join(scratch, "ours"), incumbent: incumbentFolder(program, scratch) };
   await bundleOwnProvider("openstack", providers.ours);
