@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { basename, join } from "node:path";
+import { type BuildOptions, build, type CommonOptions, type Plugin, transform } from "esbuild";
 import { sha256 } from "../src/engine/hash.ts";
 import { PROVIDER_NAMES, providerFolder } from "../src/engine/providers.ts";
 import { STAND_IN_PROGRAM } from "../src/engine/stand-in/exec.ts";
@@ -11,6 +11,7 @@ import { licenceFiles } from "./licences.ts";
 import { root } from "./project.ts";
 import { buildVersion, type Packaging } from "./version.ts";
 
+const TARGET = "node20.19";
 const SELDOM_USED = /^(yaml|socks)$/;
 
 /** Holds the version's place in a bundle, since the version follows from the bundle. */
@@ -25,7 +26,7 @@ export interface Bundle {
 }
 
 /** How a provider is bundled. */
-export const PROVIDER_OPTIONS: BuildOptions = { format: "cjs", minifyWhitespace: true, minifySyntax: true };
+export const PROVIDER_OPTIONS: CommonOptions = { format: "cjs", minifyWhitespace: true, minifySyntax: true };
 
 /** CommonJS dependencies load Node's own modules with `require`, which an ES module lacks. */
 export const COMMAND_OPTIONS: BuildOptions = {
@@ -94,9 +95,10 @@ export function providerManifest(): Files {
   return { "package.json": `${JSON.stringify({ type: "commonjs", version: UNVERSIONED })}\n` };
 }
 
-/** Node parses all of a file before it runs any of it, so large libraries that few runs need get files of their own. */
+/** Node parses all of a file before it runs any of it, so whatever is imported on demand gets a file of its own. */
 async function bundleProgram(entry: string): Promise<Files> {
   const apart = new Set<string>();
+  // These libraries are CommonJS, of which a split would leave only a default export.
   const plugin: Plugin = {
     name: "seldom used",
     setup: (bundler) =>
@@ -105,16 +107,30 @@ async function bundleProgram(entry: string): Promise<Files> {
         return { path: `./${path}.js`, external: true };
       }),
   };
-  // As a `require`, an import does not have to start Node's loader for ES modules.
-  const supported = { "dynamic-import": false };
-  const { code, inputs } = await bundle(entry, "node", { ...PROVIDER_OPTIONS, supported, plugins: [plugin] });
-  const files: Files = { "provider.js": code };
+  const { outputFiles, inputs } = await compile(entry, "node", {
+    format: "esm",
+    splitting: true,
+    minifySyntax: true,
+    outdir: ".",
+    entryNames: "provider",
+    chunkNames: "part-[hash]",
+    plugins: [plugin],
+  });
+  const files: Files = {};
+  for (const { path, text } of outputFiles) files[basename(path)] = await asCommonJs(text);
   for (const name of [...apart].sort()) {
     const library = await bundle(name, "node", PROVIDER_OPTIONS);
     files[`${name}.js`] = library.code;
     inputs.push(...library.inputs);
   }
   return { ...files, ...licenceFiles(inputs) };
+}
+
+/** esbuild splits only ES modules, but as a `require`, an import does not have to start Node's loader for them. */
+async function asCommonJs(module: string): Promise<string> {
+  const supported = { "dynamic-import": false };
+  const { code } = await transform(module, { ...PROVIDER_OPTIONS, platform: "node", target: TARGET, supported });
+  return code;
 }
 
 /** Works out the version of `files`, and writes it into them. `context` is whatever else decides the package's bytes. */
@@ -135,6 +151,11 @@ export function writeFiles(folder: string, files: Files): void {
 }
 
 export async function bundle(entry: string, packaging: Packaging, options: BuildOptions): Promise<Bundle> {
+  const { outputFiles, inputs } = await compile(entry, packaging, options);
+  return { code: outputFiles.map((file) => file.text).join(""), inputs };
+}
+
+async function compile(entry: string, packaging: Packaging, options: BuildOptions) {
   const { outputFiles, metafile, warnings } = await build({
     ...options,
     entryPoints: [entry],
@@ -143,7 +164,7 @@ export async function bundle(entry: string, packaging: Packaging, options: Build
     preserveSymlinks: true,
     bundle: true,
     platform: "node",
-    target: "node20.19",
+    target: TARGET,
     define: {
       "process.env.FREEHOLD_VERSION": JSON.stringify(UNVERSIONED),
       "process.env.FREEHOLD_PACKAGING": JSON.stringify(packaging),
@@ -153,5 +174,5 @@ export async function bundle(entry: string, packaging: Packaging, options: Build
   });
   if (warnings.length > 0) throw new Error(`Bundling ${entry} gave warnings.`);
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
-  return { code: outputFiles.map((file) => file.text).join(""), inputs };
+  return { outputFiles, inputs };
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bundleProvider } from "../../scripts/bundle.ts";
+import { bundle, bundleProvider, PROVIDER_OPTIONS } from "../../scripts/bundle.ts";
 import { root } from "../../scripts/project.ts";
 import { buildVersion } from "../../scripts/version.ts";
 import { installProvider } from "../../src/engine/install.ts";
@@ -79,9 +79,16 @@ test("a provider's version follows its bytes, and the provider knows it", async 
   expect(await build("third")).not.toBe(version);
 });
 
-test("the provider's bundle has the SDK, and nothing of the simulator or the command", () => {
-  const bundle = readFileSync(join(dist, "providers/openstack/provider.js"), "utf8");
-  expect(new Set(bundle.match(/(?<="src\/)\w+/g))).toEqual(new Set(["sdk", "http", "providers"]));
+test("the provider's bundle has the SDK, and nothing of the simulator or the command", async () => {
+  const { inputs } = await bundle("src/providers/openstack/main.ts", "node", PROVIDER_OPTIONS);
+  const folders = inputs.filter((path) => path.startsWith("src/")).map((path) => path.split("/")[1]);
+  expect(new Set(folders)).toEqual(new Set(["sdk", "http", "providers"]));
+});
+
+test("the file that starts a provider has none of its types", () => {
+  const program = readFileSync(join(dist, "providers/openstack/provider.js"), "utf8");
+  expect(program).toContain("require(");
+  expect(program).not.toContain("openstack_networking_network_v2");
 });
 
 test("sim prints variables that turn a shell away from a real cloud, and ends at Ctrl-C", async () => {
