@@ -1,8 +1,8 @@
 // Most tests run a provider from its source. Its package is in many files, which load when a type needs them.
 import { expect, test } from "vitest";
 import { entriesOf } from "../../scripts/docs/catalog.ts";
-import { readExample } from "../../scripts/docs/examples.ts";
 import { PROVIDERS } from "../../scripts/docs/providers.ts";
+import { exampleModules } from "../support/example-modules.ts";
 import { useBuild, World } from "./world.ts";
 
 const dist = useBuild();
@@ -16,16 +16,10 @@ const HOME = {
 test.each(PROVIDERS)("the packaged $title provider validates every type's example", async (documented) => {
   const { name } = documented.provider.definition;
   const terraform = { required_providers: { [name]: { source: `freehold.internal/freehold/${name}` } } };
-  const [files, module] = [{ ...HOME }, {}];
-  for (const entry of entriesOf(documented)) {
-    const { hcl } = readExample(entry);
-    files[`project/${entry.path}/main.tf`] = hcl;
-    files[`project/${entry.path}/frame.tf.json`] = JSON.stringify({ terraform });
-    const variables = [...hcl.matchAll(/^variable "(\w+)"/gm)].map(([, name]) => [name, "${var.unknown}"]);
-    module[entry.path.replace("/", "-")] = { source: `./${entry.path}`, ...Object.fromEntries(variables) };
-  }
-  files["project/main.tf.json"] = JSON.stringify({ terraform, variable: { unknown: {} }, module });
-  const world = new World(dist, files);
+  const { files, module } = exampleModules(entriesOf(documented), terraform.required_providers, () => "${var.unknown}");
+  const main = { terraform, provider: { [name]: { alias: "admin" } }, variable: { unknown: {} }, module };
+  const modules = Object.fromEntries(Object.entries(files).map(([path, text]) => [`project/${path}`, text]));
+  const world = new World(dist, { ...HOME, ...modules, "project/main.tf.json": JSON.stringify(main) });
 
   await world.ok("freehold install && $ENGINE init");
   expect(await world.ok("$ENGINE validate")).toContain("The configuration is valid");

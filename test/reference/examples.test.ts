@@ -9,6 +9,7 @@ import { subjectOf } from "../../scripts/docs/pages.ts";
 import { PROVIDERS } from "../../scripts/docs/providers.ts";
 import { root } from "../../scripts/project.ts";
 import { startSimulator } from "../../src/simulator/index.ts";
+import { exampleModules, moduleOf } from "../support/example-modules.ts";
 import { reattach } from "../support/reattach.ts";
 import { login } from "../support/target.ts";
 import { Workspace } from "../support/workspace.ts";
@@ -93,20 +94,12 @@ function put(workspace: Workspace, path: string, text: string) {
   writeFileSync(join(workspace.dir, path), text);
 }
 
-const moduleOf = ({ path }) => path.replace("/", "-");
 const stateOf = ({ dir }) => JSON.parse(readFileSync(join(dir, "terraform.tfstate"), "utf8"));
 
 function writeModules(workspace: Workspace, entries, required_providers, inputs) {
-  const [module, results] = [{}, {}];
-  for (const entry of entries) {
-    const { hcl, needsAdmin } = readExample(entry);
-    put(workspace, `${entry.path}/main.tf`, hcl);
-    put(workspace, `${entry.path}/frame.tf.json`, JSON.stringify({ terraform: { required_providers } }));
-    const variables = [...hcl.matchAll(/^variable "(\w+)"/gm)].map(([, name]) => [name, inputs[name]?.value]);
-    const providers = needsAdmin ? { [entry.provider]: `${entry.provider}.admin` } : undefined;
-    module[moduleOf(entry)] = { source: `./${entry.path}`, providers, ...Object.fromEntries(variables) };
-    results[entry.path] = `\${module.${moduleOf(entry)}}`;
-  }
+  const { files, module } = exampleModules(entries, required_providers, (name) => inputs[name]?.value);
+  for (const [path, text] of Object.entries(files)) put(workspace, path, text);
+  const results = Object.fromEntries(entries.map((entry) => [entry.path, `\${module.${moduleOf(entry)}}`]));
   workspace.write("main.tf.json", JSON.stringify({ module, output: { results: { value: results, sensitive: true } } }));
 }
 
